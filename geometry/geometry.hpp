@@ -1,0 +1,79 @@
+// Turns a grid, its faces and its bodies into material numbers and cut links, one box at a time.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/direction.hpp"
+#include "core/grid.hpp"
+#include "geometry/body.hpp"
+
+namespace bora {
+
+/// 0 is outside the problem, 1 is the fluid, and each surface has one from 2 up.
+using Material = std::uint8_t;
+inline constexpr Material no_material = 0;
+inline constexpr Material fluid_material = 1;
+
+/// The way from a fluid cell to a neighbour, where a surface crosses it.
+struct CutLink {
+  double fraction = 0.5;  ///< of the link, from the cell to the surface: above 0, and at most 1
+  std::uint8_t direction = 0;
+  Material material = no_material;  ///< of the surface
+};
+
+/// A fluid cell with at least one cut link.
+struct WallCell {
+  std::int64_t offset = 0;      ///< in the box
+  std::int64_t first_link = 0;  ///< its links follow one another, in rising direction
+  DirectionSet cut = 0;
+};
+
+/// A cell's material and links depend on its global index alone, never on the box. Every link to a cell that
+/// is not fluid is cut, and a cut link between two fluid cells is cut from both ends.
+struct BlockGeometry {
+  Box box;
+  std::vector<Material> materials;   ///< one for each cell of the box
+  std::vector<WallCell> wall_cells;  ///< in rising offset
+  std::vector<CutLink> links;
+};
+
+/// What closes one face of the domain. Where faces meet, the edge belongs to the higher `precedence`.
+struct FaceSurface {
+  Material material = no_material;
+  int precedence = 0;
+};
+
+struct BodySurface {
+  Body body;
+  Material material = no_material;
+};
+
+class Geometry {
+ public:
+  /// The entries of `faces` for periodic or absent axes are ignored.
+  Geometry(const Grid& grid, const std::array<FaceSurface, 6>& faces, std::vector<BodySurface> bodies = {});
+
+  const Grid& grid() const { return grid_; }
+  bool has_bodies() const { return !bodies_.empty(); }
+
+  /// The box may reach past the domain. Past a periodic face lie images of the cells inside; past any other
+  /// lies that face's material. Only links along `directions` are looked at.
+  BlockGeometry build(const Box& box, DirectionSet directions) const;
+
+  /// The materials alone.
+  std::vector<Material> materials(const Box& box) const;
+
+  /// A quick estimate of the fluid cells in a box, which is zero only if there are none.
+  std::int64_t estimate_fluid(const Box& box) const;
+
+ private:
+  Grid grid_;
+  std::array<FaceSurface, 6> faces_;
+  std::vector<BodySurface> bodies_;
+};
+
+}  // namespace bora

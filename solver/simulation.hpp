@@ -1,0 +1,80 @@
+// A flow that can be stepped and read.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "geometry/statistics.hpp"
+#include "solver/plan.hpp"
+
+namespace bora {
+
+/// The flow at a point. In a domain with no pressure opening, the mean pressure is zero.
+struct Sample {
+  Vec velocity;         ///< m/s
+  double pressure = 0;  ///< gauge, Pa
+};
+
+/// The flow in a box, with x varying fastest. A cell that is not fluid has zero pressure and its wall's velocity.
+template <class Real>
+struct Fields {
+  Box box;
+  std::vector<Real> velocity;  ///< three for each cell, m/s
+  std::vector<Real> pressure;  ///< gauge, Pa
+  std::vector<Material> material;
+};
+
+/// Over all fluid cells.
+struct Diagnostics {
+  double mean_density = 0;    ///< kg/m³
+  double kinetic_energy = 0;  ///< the mean of |u|²/2, m²/s²
+  double max_speed = 0;       ///< m/s
+  Vec mean_velocity;          ///< m/s
+};
+
+/// Every function that is not a plain getter is collective.
+class Simulation {
+ public:
+  explicit Simulation(Plan plan);
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+  ~Simulation();
+
+  const Plan& plan() const;
+  const std::vector<MaterialStatistics>& materials() const;
+  std::int64_t fluid_cells() const;
+  /// What this rank has taken of its device's memory.
+  std::int64_t device_bytes() const;
+  std::int64_t step() const;
+  double time() const;  ///< s
+
+  /// Returns when the steps are done. Checks the fluid every `check_interval()` steps, and throws
+  /// `DivergenceError` on every rank if it has diverged. How steps are split among calls changes nothing.
+  void advance(std::int64_t steps);
+  std::int64_t check_interval() const;
+
+  /// The relative change in velocity over about the last tenth of the run; infinite at first.
+  double unsteadiness() const;
+  /// Whether `unsteadiness` has settled below the tolerance, or to the precision's own noise.
+  bool is_steady(double tolerance) const;
+
+  /// Throws `DivergenceError` like `advance`.
+  Diagnostics diagnostics();
+
+  /// Interpolated to second order or better, also beside walls. NaN where there is no fluid near the point.
+  std::vector<Sample> sample(std::span<const Vec> points);
+
+  /// Not collective, but `diagnostics()` must have been called since the last step. `box` lies within
+  /// `nodes_of` one of this rank's blocks, grown by one cell and clipped to `Grid::nodes()`.
+  /// `Real` is float or double.
+  template <class Real>
+  Fields<Real> read(const Block& block, const Box& box) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace bora
