@@ -1,0 +1,2 @@
+bora_library(bora_boundary KERNELS)
+target_link_libraries(bora_boundary PUBLIC bora_lattice)

@@ -1,0 +1,2 @@
+bora_library(bora_lattice KERNELS)
+target_link_libraries(bora_lattice PUBLIC bora_geometry xsimd)

@@ -1,0 +1,30 @@
+# Finds the libraries, and prints which MPI, CUDA and HDF5 the build uses.
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(fmt 9 REQUIRED)
+find_package(xsimd REQUIRED)
+find_package(CLI11 2 REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
+find_package(ZLIB REQUIRED)
+
+set(mpi_version none)
+set(mpirun "")
+if(BORA_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  set(MPI_DETERMINE_LIBRARY_VERSION ON)
+  find_package(MPI 3 REQUIRED COMPONENTS CXX)
+  string(REGEX MATCH "^[^,\n]*" mpi_version "${MPI_CXX_LIBRARY_VERSION_STRING}")
+  string(REGEX REPLACE "[ \t]+" " " mpi_version "${mpi_version}")
+  cmake_path(GET MPIEXEC_EXECUTABLE PARENT_PATH mpi_bin)
+  find_program(BORA_MPIRUN NAMES mpirun mpiexec HINTS ${mpi_bin} NO_DEFAULT_PATH)
+  set(mpirun ${BORA_MPIRUN})
+endif()
+
+set(cuda_architectures "")
+if(BORA_CUDA)
+  find_package(CUDAToolkit 12 REQUIRED)
+  list(JOIN CMAKE_CUDA_ARCHITECTURES "," cuda_architectures)
+endif()
+
+set(vtk_components CommonCore CommonDataModel IOGeometry IOPLY IOImage IOXML)
+find_package(VTK 9.1 REQUIRED COMPONENTS ${vtk_components})

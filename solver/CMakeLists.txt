@@ -1,0 +1,2 @@
+bora_library(bora_solver)
+target_link_libraries(bora_solver PUBLIC bora_boundary)

@@ -1,0 +1,61 @@
+# Each folder is one program, test_<folder>. Tests tagged [parallel] also run under mpirun.
+
+find_package(Catch2 REQUIRED)
+# Ranks must take the tests in one order and draw the same random numbers.
+set(catch_options --order decl --rng-seed 1)
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  list(APPEND catch_options --allow-running-no-tests)
+endif()
+
+# What all test files share. They must share their flags too, or the precompiled header is refused.
+add_library(test_settings INTERFACE)
+target_link_libraries(test_settings INTERFACE bora_core Catch2::Catch2 nlohmann_json::nlohmann_json
+  VTK::CommonCore VTK::CommonDataModel VTK::IOGeometry VTK::IOPLY VTK::IOImage VTK::IOXML ZLIB::ZLIB
+  $<TARGET_NAME_IF_EXISTS:MPI::MPI_CXX>)
+target_compile_definitions(test_settings INTERFACE
+  BORA_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" BORA_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BORA_MPIRUN="${mpirun}")
+target_compile_options(test_settings INTERFACE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>) # compiles faster
+
+add_library(test_main OBJECT main.cpp)
+target_link_libraries(test_main PUBLIC test_settings)
+target_compile_definitions(test_main PRIVATE CATCH_CONFIG_RUNNER) # Catch2 2 compiles itself into this file
+
+# An archive, so that a program takes only the helpers that it calls, and needs only their libraries.
+bora_sources(support_sources ${CMAKE_CURRENT_SOURCE_DIR}/support)
+add_library(test_support STATIC catch.cpp ${support_sources})
+target_link_libraries(test_support PUBLIC test_settings)
+target_precompile_headers(test_support PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/catch.hpp>)
+
+set(test_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1
+                     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+
+function(bora_test name)
+  add_test(NAME ${name} COMMAND ${ARGN} ${catch_options})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)
+endfunction()
+
+foreach(folder core geometry lattice boundary solver io cases cli)
+  bora_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+  if(NOT sources)
+    continue()
+  endif()
+  set(program test_${folder})
+  add_executable(${program} ${sources})
+  target_precompile_headers(${program} REUSE_FROM test_support)
+  set_target_properties(${program} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(${program} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fPIC>) # as the precompiled header is
+  target_link_libraries(${program} PRIVATE test_main test_support)
+  if(TARGET bora_${folder})
+    target_link_libraries(${program} PRIVATE bora_${folder})
+  else()
+    target_link_libraries(${program} PRIVATE bora_io)
+    add_dependencies(${program} programs)
+  endif()
+
+  bora_test(${folder} ${program})
+  if(BORA_MPI)
+    foreach(ranks 2 3 8)
+      bora_test(${folder}.${ranks}_ranks ${mpirun} -np ${ranks} $<TARGET_FILE:${program}> [parallel])
+    endforeach()
+  endif()
+endforeach()

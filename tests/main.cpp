@@ -1,0 +1,3 @@
+#include "tests/catch.hpp"
+
+int main(int argc, char** argv) { return Catch::Session().run(argc, argv); }
