@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,6 +24,7 @@ struct CutLink {
   double fraction = 0.5;  ///< of the link, from the cell to the surface: above 0, and at most 1
   std::uint8_t direction = 0;
   Material material = no_material;  ///< of the surface
+  Vec3<float> normal{};             ///< of the surface where the link meets it: a unit vector, into the fluid
 };
 
 /// A fluid cell with at least one cut link.
@@ -52,13 +54,16 @@ struct BodySurface {
   Material material = no_material;
 };
 
+struct Scene;
+
+/// A cheap handle. Its const functions may be called from several threads at once.
 class Geometry {
  public:
   /// The entries of `faces` for periodic or absent axes are ignored.
   Geometry(const Grid& grid, const std::array<FaceSurface, 6>& faces, std::vector<BodySurface> bodies = {});
 
-  const Grid& grid() const { return grid_; }
-  bool has_bodies() const { return !bodies_.empty(); }
+  const Grid& grid() const;
+  bool has_bodies() const;
 
   /// The box may reach past the domain. Past a periodic face lie images of the cells inside; past any other
   /// lies that face's material. Only links along `directions` are looked at.
@@ -71,9 +76,7 @@ class Geometry {
   std::int64_t estimate_fluid(const Box& box) const;
 
  private:
-  Grid grid_;
-  std::array<FaceSurface, 6> faces_;
-  std::vector<BodySurface> bodies_;
+  std::shared_ptr<const Scene> scene_;
 };
 
 }  // namespace bora

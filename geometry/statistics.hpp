@@ -34,7 +34,8 @@ class MaterialCounter {
   std::array<Box, 256> extents_{};
 };
 
-/// A block's cells, with the nodes on any face of the domain that it touches. Those of all blocks are disjoint.
+/// A block's cells, with the nodes on any face of the domain that it touches. Those of all blocks are
+/// disjoint.
 Box nodes_of(const Grid& grid, const Box& block);
 
 }  // namespace bora

@@ -1,0 +1,226 @@
+// Puts a signed distance on a grid. Lengths here are in cells.
+#include <algorithm>
+#include <random>
+#include <utility>
+
+#include "geometry/region.hpp"
+#include "geometry/shape.hpp"
+
+namespace bora {
+namespace {
+
+/// A point this near the surface is on it.
+constexpr double touching = 1e-8;
+/// Cells are classed in cubes that lie at multiples of their side, so that no class depends on a box.
+constexpr std::int64_t largest_cube = 32;
+
+/// The distance to the solid: positive in the fluid, and never much more than the truth.
+class Clearance {
+ public:
+  Clearance(Shape shape, const Grid& grid, Inside inside)
+      : shape_(std::move(shape)), grid_(grid), scale_((inside == Inside::solid ? 1 : -1) / grid.spacing) {
+    scale_ /= steepest_slope();
+  }
+
+  double operator()(Vec point) const {
+    return scale_ * shape_.distance(grid_.origin + grid_.spacing * point, grid_.dimensions);
+  }
+
+  Vec gradient(Vec point, double step) const {
+    Vec result;
+    for (int axis = 0; axis < grid_.dimensions; ++axis) {
+      Vec by;
+      by[axis] = step;
+      result[axis] = ((*this)(point + by) - (*this)(point - by)) / (2 * step);
+    }
+    return result;
+  }
+
+  int dimensions() const { return grid_.dimensions; }
+
+ private:
+  /// Users' functions, such as x² + y² - r² or a gyroid's, may grow faster than a distance does.
+  double steepest_slope() const {
+    std::mt19937 random;
+    const auto any_cell = [&] {
+      Vec point;
+      for (int axis = 0; axis < grid_.dimensions; ++axis) {
+        point[axis] = static_cast<double>(random()) * 0x1p-32 * static_cast<double>(grid_.cells[axis]);
+      }
+      return point;
+    };
+    double slope = 0;
+    for (int sample = 0; sample < 512; ++sample) {
+      Vec a = any_cell(), b = any_cell();
+      if (const bool side = (*this)(a) > 0; side != ((*this)(b) > 0)) {
+        while (norm(b - a) > 0.1) (((*this)(0.5 * (a + b)) > 0) == side ? a : b) = 0.5 * (a + b);
+        slope = std::max(slope, std::abs((*this)(a) - (*this)(b)) / norm(b - a));
+      }
+      slope = std::max(slope, norm(gradient(a, 1e-3)));
+    }
+    return slope > 1.01 && std::isfinite(slope) ? 2 * slope : 1;
+  }
+
+  Shape shape_;
+  Grid grid_;
+  double scale_;
+};
+
+/// The clearance along one link.
+struct Path {
+  const Clearance& clearance;
+  Vec start, step;
+
+  struct Point {
+    double t, value;
+  };
+  Point at(double t) const { return {t, clearance(start + t * step)}; }
+
+  /// The zero between a point outside and one inside, by the Illinois method.
+  double root(Point out, Point in) const {
+    Point last = in;
+    for (int iteration = 0, side = 0; iteration < 100 && std::abs(last.value) > 1e-13; ++iteration) {
+      last = at((out.t * in.value - in.t * out.value) / (in.value - out.value));
+      const int now = last.value > 0 ? 1 : -1;
+      (now > 0 ? out : in) = last;
+      if (now == side) (now > 0 ? in : out).value /= 2;
+      side = now;
+      if (in.t - out.t < 1e-13) break;
+    }
+    return last.t;
+  }
+
+  /// A golden-section search for the lowest point. It ends early inside the solid, or if none is in reach.
+  Point lowest(Point a, Point b) const {
+    constexpr double golden = 0.381966011250105;
+    const double length = norm(step);
+    Point best = at(a.t + golden * (b.t - a.t));
+    while (best.value >= -touching && b.t - a.t > 0.1 * touching) {
+      if (clears(a, best, length) && clears(best, b, length)) break;
+      const bool right = b.t - best.t > best.t - a.t;
+      const Point next = at(best.t + golden * ((right ? b.t : a.t) - best.t));
+      if (next.value < best.value) {
+        (right ? a : b) = std::exchange(best, next);
+      } else {
+        (right ? b : a) = next;
+      }
+    }
+    return best;
+  }
+
+  /// The first point from `a` to `b` that touches the solid. Quarters of a link are searched one by one.
+  std::optional<Crossing> first(Point a, Point b, int halvings = 2) const {
+    if (clears(a, b, norm(step))) return {};
+    if (halvings > 0) {
+      const Point middle = at(0.5 * (a.t + b.t));
+      const auto early = first(a, middle, halvings - 1);
+      if (early && early->firm) return early;
+      const auto late = middle.value < -touching ? early : first(middle, b, halvings - 1);
+      return late && (late->firm || !early) ? late : early;
+    }
+    const Point low = b.value < -touching ? b : lowest(a, b);
+    if (!(low.value <= touching)) return {};
+    if (low.value < -touching) return Crossing{a.value > 0 ? root(a, low) : a.t, {}};
+    return Crossing{low.t, {}, -1, pierces(low.t)};
+  }
+
+  /// Tells a sheet, which lines on either side meet too, from an edge that the link only grazes.
+  bool pierces(double t) const {
+    const Vec aside = 1e-5 * Vec{0.83, 0.31, clearance.dimensions() == 3 ? 0.47 : 0};
+    return std::ranges::all_of(std::array{aside, -aside}, [&](Vec by) {
+      const Path beside{clearance, start + by, step};
+      return beside.lowest(beside.at(t - 0.05), beside.at(t + 0.05)).value <= touching;
+    });
+  }
+
+  static bool clears(Point a, Point b, double length) {
+    return !(a.value + b.value <= (b.t - a.t) * length + 2 * touching) && !(b.value <= touching);
+  }
+};
+
+class ShapeWindow final : public Window {
+ public:
+  ShapeWindow(const Box& cells, const Clearance& clearance) : Window(cells), clearance_(clearance) {}
+
+  std::optional<Crossing> first_crossing(Index cell, int direction, double from, double to) const override {
+    const Path path{clearance_, cast<double>(cell), cast<double>(step_of(direction))};
+    auto crossing = path.first(path.at(from), path.at(to));
+    // Just short of the surface, since a sheet's distance has a crease on it.
+    if (crossing)
+      crossing->normal = clearance_.gradient(path.start + (crossing->fraction - 1e-5) * path.step, 1e-6);
+    return crossing;
+  }
+
+ private:
+  const Clearance& clearance_;
+};
+
+class ShapeRaster final : public Raster {
+ public:
+  explicit ShapeRaster(Clearance clearance) : clearance_(std::move(clearance)) {}
+
+  Window::State cover(const Box& box) const override {
+    std::optional<Window::State> all;
+    classify(box, 8,
+             [&](const Box&, Window::State state) { all = !all || all == state ? state : Window::near; });
+    return all.value_or(Window::clear);
+  }
+
+  std::unique_ptr<Window> window(const Box& box, DirectionSet) const override {
+    auto result = std::make_unique<ShapeWindow>(box, clearance_);
+    classify(box, 1, [&](const Box& cells, Window::State state) {
+      if (state != Window::clear) for_each_cell(cells, [&](Index cell) { result->state(cell) = state; });
+    });
+    return result;
+  }
+
+ private:
+  /// Visits parts of the box that are all alike. Cubes of side `finest` that may not be are called `near`.
+  template <class Visit>
+  void classify(const Box& box, std::int64_t finest, const Visit& visit) const {
+    const auto cube_of = [](Index cell) {
+      for (int axis = 0; axis < 3; ++axis) cell[axis] = (cell[axis] & -largest_cube) / largest_cube;
+      return cell;
+    };
+    const Index one{1, 1, 1};
+    for_each_cell({cube_of(box.min), cube_of(box.max - one) + one},
+                  [&](Index cube) { descend(box, largest_cube * cube, largest_cube, finest, visit); });
+  }
+
+  template <class Visit>
+  void descend(const Box& box, Index corner, std::int64_t side, std::int64_t finest,
+               const Visit& visit) const {
+    const Index diagonal{1, 1, clearance_.dimensions() == 3 ? 1 : 0};
+    const Index span = (side - 1) * diagonal;
+    const Box cells = intersect(box, {corner, corner + span + Index{1, 1, 1}});
+    if (cells.empty()) return;
+    const double value = clearance_(cast<double>(corner) + 0.5 * cast<double>(span));
+    const double radius = 0.51 * norm(cast<double>(span));
+    if (value + radius <= touching) return visit(cells, Window::solid);
+    if (value - radius > 1.02 * norm(cast<double>(diagonal))) return visit(cells, Window::clear);
+    if (side == finest) return visit(cells, Window::near);
+    for_each_cell({{}, diagonal + Index{1, 1, 1}},
+                  [&](Index half) { descend(box, corner + side / 2 * half, side / 2, finest, visit); });
+  }
+
+  Clearance clearance_;
+};
+
+class ShapeRegion final : public Region {
+ public:
+  explicit ShapeRegion(Shape shape) : shape_(std::move(shape)) {}
+
+  Bounds bounds() const override { return shape_.bounds(); }
+  std::unique_ptr<Raster> on(const Grid& grid, Inside inside) const override {
+    return std::make_unique<ShapeRaster>(Clearance(shape_, grid, inside));
+  }
+
+ private:
+  Shape shape_;
+};
+
+}  // namespace
+
+Shape::operator std::shared_ptr<const Region>() const { return std::make_shared<ShapeRegion>(*this); }
+
+}  // namespace bora
