@@ -1,8 +1,10 @@
-# Languages, their versions and their flags.
+# The C++ compiler and its flags.
 
-if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug" FORCE)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+  message(FATAL_ERROR "g++ ${CMAKE_CXX_COMPILER_VERSION} is too old: Bora needs 12 or later. "
+                      "Name a newer one with CXX, or let `make DEPS=conda` install one.")
 endif()
+
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -12,27 +14,25 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 find_program(BORA_CCACHE ccache)
 if(BORA_CCACHE)
   # ccache passes over files that use a precompiled header unless it is told to be sloppy.
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${BORA_CCACHE} sloppiness=pch_defines,time_macros)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${BORA_CCACHE})
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${BORA_CCACHE})
 endif()
+
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG") # the kernels' folders raise it to -O3
+set(CMAKE_CXX_FLAGS_DEBUG "-Og -g -D_GLIBCXX_ASSERTIONS")
 
 # Kernels agree bit for bit only if no compiler fuses a multiply and an add of its own accord.
 set(host_flags -march=${BORA_CPU_ARCH} -ffp-contract=off -fno-math-errno -fno-semantic-interposition -Wall -Wextra)
 if(BORA_CPU_ARCH STREQUAL native)
   list(APPEND host_flags -mtune=native) # overrides the -mtune that conda puts in CXXFLAGS
 endif()
+if(BORA_SANITIZE)
+  list(APPEND host_flags -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_link_options($<HOST_LINK:-fsanitize=address,undefined>)
+endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>")
-add_link_options(LINKER:--as-needed)
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG") # the kernels' folders raise it to -O3
+add_link_options(LINKER:--as-needed) # every library loaded adds to a program's start-up time
 
 if(BORA_CUDA)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-    set(CMAKE_CUDA_ARCHITECTURES 90)
-  endif()
-  set(CMAKE_CUDA_RUNTIME_LIBRARY Shared) # a CUDA-aware MPI must see the same runtime as we do
-  set(CMAKE_CUDA_STANDARD 20)
-  enable_language(CUDA)
-  set(device_flags --fmad=false --expt-relaxed-constexpr --extended-lambda -lineinfo
-                   -Xcompiler=-ffp-contract=off,-Wall,-Wextra)
-  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${device_flags}>")
+  include(${CMAKE_CURRENT_LIST_DIR}/cuda.cmake)
 endif()

@@ -1,4 +1,26 @@
-# Finds the libraries, and prints which MPI, CUDA and HDF5 the build uses.
+# Finds the libraries.
+
+if(BORA_MPI)
+  # The wrapper and the launcher come from one folder. FindMPI alone may take them from two MPIs.
+  set(MPI_HOME "$ENV{MPI_HOME}" CACHE PATH "The folder that holds bin/mpicxx")
+  if(MPI_HOME)
+    find_program(MPI_CXX_COMPILER mpicxx PATHS ${MPI_HOME}/bin NO_DEFAULT_PATH REQUIRED)
+  else()
+    find_program(MPI_CXX_COMPILER mpicxx REQUIRED)
+  endif()
+  cmake_path(GET MPI_CXX_COMPILER PARENT_PATH mpi_bin)
+  cmake_path(GET MPI_CXX_COMPILER EXTENSION mpi_suffix) # Debian has mpicxx.mpich and mpicxx.openmpi
+  find_program(MPI_C_COMPILER mpicc${mpi_suffix} HINTS ${mpi_bin} NO_CMAKE_PATH NO_CMAKE_ENVIRONMENT_PATH)
+  find_program(MPIEXEC_EXECUTABLE NAMES mpirun${mpi_suffix} mpiexec${mpi_suffix} PATHS ${mpi_bin} NO_DEFAULT_PATH)
+  find_program(MPIEXEC_EXECUTABLE srun REQUIRED) # some clusters' MPIs have no launcher of their own
+  set(mpirun ${MPIEXEC_EXECUTABLE})
+
+  set(MPI_CXX_SKIP_MPICXX ON)
+  set(MPI_DETERMINE_LIBRARY_VERSION ON)
+  find_package(MPI 3 REQUIRED COMPONENTS CXX)
+  string(REGEX MATCH "^[^,\n]+" mpi_version "${MPI_CXX_LIBRARY_VERSION_STRING}")
+  string(REGEX REPLACE "[ \t]+" " " mpi_version "${mpi_version}")
+endif()
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt 9 REQUIRED)
@@ -6,25 +28,10 @@ find_package(xsimd REQUIRED)
 find_package(CLI11 2 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(ZLIB REQUIRED)
-
-set(mpi_version none)
-set(mpirun "")
-if(BORA_MPI)
-  set(MPI_CXX_SKIP_MPICXX ON)
-  set(MPI_DETERMINE_LIBRARY_VERSION ON)
-  find_package(MPI 3 REQUIRED COMPONENTS CXX)
-  string(REGEX MATCH "^[^,\n]*" mpi_version "${MPI_CXX_LIBRARY_VERSION_STRING}")
-  string(REGEX REPLACE "[ \t]+" " " mpi_version "${mpi_version}")
-  cmake_path(GET MPIEXEC_EXECUTABLE PARENT_PATH mpi_bin)
-  find_program(BORA_MPIRUN NAMES mpirun mpiexec HINTS ${mpi_bin} NO_DEFAULT_PATH)
-  set(mpirun ${BORA_MPIRUN})
+find_package(VTK 9.1 REQUIRED COMPONENTS CommonCore CommonDataModel IOGeometry IOPLY IOImage IOXML)
+if(BORA_TESTS)
+  find_package(Catch2 REQUIRED)
 endif()
 
-set(cuda_architectures "")
-if(BORA_CUDA)
-  find_package(CUDAToolkit 12 REQUIRED)
-  list(JOIN CMAKE_CUDA_ARCHITECTURES "," cuda_architectures)
-endif()
-
-set(vtk_components CommonCore CommonDataModel IOGeometry IOPLY IOImage IOXML)
-find_package(VTK 9.1 REQUIRED COMPONENTS ${vtk_components})
+set(HDF5_PREFER_PARALLEL ${BORA_MPI})
+find_package(HDF5 QUIET COMPONENTS C)

@@ -1,6 +1,5 @@
 # Each folder is one program, test_<folder>. Tests tagged [parallel] also run under mpirun.
 
-find_package(Catch2 REQUIRED)
 # Ranks must take the tests in one order and draw the same random numbers.
 set(catch_options --order decl --rng-seed 1)
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
@@ -26,8 +25,7 @@ add_library(test_support STATIC catch.cpp ${support_sources})
 target_link_libraries(test_support PUBLIC test_settings)
 target_precompile_headers(test_support PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/catch.hpp>)
 
-set(test_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1
-                     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+set(test_environment ${run_environment} OMPI_MCA_mpi_yield_when_idle=1) # ranks outnumber cores here
 
 function(bora_test name)
   add_test(NAME ${name} COMMAND ${ARGN} ${catch_options})
@@ -55,7 +53,7 @@ foreach(folder core geometry lattice boundary solver io cases cli)
   bora_test(${folder} ${program})
   if(BORA_MPI)
     foreach(ranks 2 3 8)
-      bora_test(${folder}.${ranks}_ranks ${mpirun} -np ${ranks} $<TARGET_FILE:${program}> [parallel])
+      bora_test(${folder}.${ranks}_ranks ${mpirun} -n ${ranks} $<TARGET_FILE:${program}> [parallel])
     endforeach()
   endif()
 endforeach()

@@ -1,0 +1,28 @@
+# Writes `activate`, and puts the chosen MPI's launcher beside the programs.
+
+# Lets Open MPI run as root, and start more ranks than there are cores (4 and 5 each have a name for that).
+set(run_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+                    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+if(BORA_SANITIZE)
+  list(APPEND run_environment ASAN_OPTIONS=detect_leaks=0) # MPI leaks, from plug-ins that it has unloaded
+endif()
+
+block()
+  set(bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  list(TRANSFORM run_environment REPLACE "^([^=]+)=(.*)$" "export \\1=\"\${\\1-\\2}\"" OUTPUT_VARIABLE exports)
+  list(JOIN exports "\n" exports)
+  file(WRITE ${PROJECT_BINARY_DIR}/activate
+       "# Source this to put Bora's programs, and the mpirun that they were built with, on PATH.\n"
+       "export PATH='${bin}':\"$PATH\"\n${exports}\n")
+
+  # Scripts, since a launcher finds its helpers by the path that it was called with. The MPI's own folder
+  # stays off PATH: a conda environment's would hide the user's Python and compilers.
+  foreach(name mpirun mpiexec)
+    file(REMOVE ${bin}/${name})
+    if(BORA_MPI)
+      file(WRITE ${bin}/${name} "#!/bin/sh\nexec '${mpirun}' \"$@\"\n")
+      file(CHMOD ${bin}/${name} PERMISSIONS
+           OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+    endif()
+  endforeach()
+endblock()

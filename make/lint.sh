@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# lint.sh format|check [FILE...]: lays the code out, or checks it. With no files named, it takes them all.
+set -euo pipefail
+. make/install.sh
+
+mode=$1
+shift
+files=("$@")
+((${#files[@]})) || mapfile -t files < <(git ls-files --cached --others --exclude-standard | grep -vxFf <(git ls-files --deleted))
+
+tools=$(realpath -m "$DEPS_DIR/lint")
+mapfile -t specs <make/packages/conda-lint.txt
+conda_install "$tools" "${specs[@]}"
+PATH=$tools/bin:$PATH
+
+# each PATTERN COMMAND...: runs the command on the files that match.
+each() {
+  printf '%s\n' "${files[@]}" | { grep -E "$1" || true; } | xargs --no-run-if-empty --delimiter='\n' "${@:2}"
+}
+
+code='\.(cpp|hpp|cu|cuh)$'
+if [[ $mode == format ]]; then
+  each "$code" clang-format -i
+  exit
+fi
+
+# Headers are checked through the files that include them.
+tidy() {
+  each "$1" --max-procs="$JOBS" -I{} clang-tidy --quiet {} -- @"$BUILD_DIR/lint/common.flags" "${@:2}"
+}
+
+status=0
+each "$code" clang-format --dry-run --Werror || status=1
+each '\.sh$|^\.ci/run$' shellcheck --external-sources --severity=warning || status=1
+if [[ $BORA_CUDA == ON ]]; then
+  tidy '\.cu$' @"$BUILD_DIR/lint/cuda.flags" || status=1
+else
+  echo "clang-tidy leaves out the CUDA files. To check them too: make lint PROFILE=gpu_openmpi"
+  mapfile -t files < <(each . printf '%s\n' | grep -v '_cuda\.cpp$')
+fi
+tidy '\.cpp$' -fopenmp || status=1
+exit $status

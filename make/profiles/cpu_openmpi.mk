@@ -1,0 +1,5 @@
+# CPUs, with MPI and OpenMP.
+BORA_CUDA = OFF
+BORA_MPI = ON
+BORA_SANITIZE = OFF
+BUILD_TYPE = Release

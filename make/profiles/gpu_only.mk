@@ -1,0 +1,5 @@
+# One GPU, with no MPI.
+BORA_CUDA = ON
+BORA_MPI = OFF
+BORA_SANITIZE = OFF
+BUILD_TYPE = Release
