@@ -4,7 +4,6 @@
 set -euo pipefail -o noglob
 . make/install.sh
 
-deps_dir=$(realpath -m "$DEPS_DIR")
 driver=$(nvidia-smi --query-gpu=driver_version --format=csv,noheader 2>/dev/null) || driver=
 driver=${driver%%.*}
 
@@ -28,7 +27,7 @@ installed_suffices() {
   command -v cmake >/dev/null || return 1
   rm -rf "$BUILD_DIR/probe"
   cmake -S make/probe -B "$BUILD_DIR/probe" "${options[@]}" $(generator) >"$log" 2>&1 && return
-  lack="$(awk '/^CMake Error/ { on = 1; next } on && !NF { exit } on' "$log" | tr -s ' \n' ' ')(see $log)"
+  lack="$(awk '/^CMake Error/ { on = 1; next } on && (!NF || /^Call Stack/) { exit } on' "$log" | tr -s ' \n' ' ')(see $log)"
   lack=${lack# }
   return 1
 }

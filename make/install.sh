@@ -6,6 +6,10 @@ fail() {
   exit 1
 }
 
+deps_dir=$(realpath -m "${DEPS_DIR/#\~/$HOME}")
+# conda's compilers do not work under a path with a space in it.
+[[ $deps_dir != *[[:space:]]* ]] || deps_dir=${XDG_CACHE_HOME:-$HOME/.cache}/bora
+
 # `conda` is often only a shell function, and then these variables name the program.
 conda_program() {
   command -v micromamba || command -v mamba || command -v "${MAMBA_EXE:-}" ||

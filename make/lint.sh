@@ -8,7 +8,7 @@ shift
 files=("$@")
 ((${#files[@]})) || mapfile -t files < <(git ls-files --cached --others --exclude-standard | grep -vxFf <(git ls-files --deleted))
 
-tools=$(realpath -m "$DEPS_DIR/lint")
+tools=$deps_dir/lint
 mapfile -t specs <make/packages/conda-lint.txt
 conda_install "$tools" "${specs[@]}"
 PATH=$tools/bin:$PATH
