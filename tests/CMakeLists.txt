@@ -57,3 +57,5 @@ foreach(folder core geometry lattice boundary solver io cases cli)
     endforeach()
   endif()
 endforeach()
+
+add_test(NAME make COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make/settings.sh)
