@@ -10,11 +10,12 @@
 
 namespace bora {
 
-/// A run ends when the first of these holds.
+/// A run ends when the first of these holds. With none, it ends at steady state.
 struct Stop {
   std::optional<std::int64_t> steps{};
   std::optional<double> time{};              ///< s
   std::optional<double> steady_tolerance{};  ///< relative change in velocity over the last tenth of the run
+  std::optional<double> wall_time{};         ///< s on the clock, from the first step
 };
 
 inline Stop at_time(double seconds) { return {.time = seconds}; }
@@ -31,6 +32,7 @@ struct FieldOutput {
   Schedule schedule;
 };
 
+/// The flow along a line at the end of the run, about one point for each cell.
 struct LineOutput {
   std::string name;
   Vec from, to;  ///< m

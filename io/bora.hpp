@@ -1,0 +1,5 @@
+// Everything that a case program needs. It brings in no library's headers, so a case builds in seconds.
+#pragma once
+
+#include "io/program.hpp"    // IWYU pragma: export
+#include "io/reference.hpp"  // IWYU pragma: export

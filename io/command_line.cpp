@@ -1,0 +1,148 @@
+#include "io/command_line.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "core/error.hpp"
+
+namespace bora {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// Not CLI11's conversion, which reads 010 as eight, refuses 1e6 as a count, and lets NaN through.
+double parse_number(const std::string& name, std::string_view text, const Range& range, bool whole) {
+  const auto refuse = [&](const std::string& rule) {
+    return InputError(fmt::format("--{} must be {}, not \"{}\".", name, rule, text));
+  };
+  const char* end = text.data() + text.size();
+  double value = 0;
+  const auto [stop, error] = std::from_chars(text.data() + text.starts_with('+'), end, value);
+  if (error != std::errc{} || stop != end || !std::isfinite(value) || (whole && value != std::floor(value))) {
+    throw refuse(whole ? "a whole number" : "a number, such as 0.5 or 1e3");
+  }
+  if (value < range.min || (range.excludes_min && value == range.min)) {
+    throw refuse(fmt::format("{} {}", range.excludes_min ? "above" : "at least", range.min));
+  }
+  if (value > range.max) throw refuse(fmt::format("at most {}", range.max));
+  return value;
+}
+
+}  // namespace
+
+struct CommandLine::Parser {
+  std::shared_ptr<CLI::App> root;
+  CLI::App* app;
+
+  /// An option that is given twice takes its last value, so that a script's user can override the script.
+  CLI::Option* add(const std::string& name, const std::string& help, const std::string& heading,
+                   std::function<void(const Words&)> assign) const {
+    const auto callback = [assign = std::move(assign)](const Words& words) {
+      assign(words);
+      return true;
+    };
+    return app->add_option("--" + name, CLI::callback_t(callback), help)->group(heading)->trigger_on_parse();
+  }
+};
+
+CommandLine::CommandLine(const std::string& name, const std::string& description) {
+  const auto root = std::make_shared<CLI::App>(description, name);
+  root->allow_extras();  // `parse` refuses them, in its own words
+  root->set_help_flag("-h,--help", "print this help")->group(heading_);
+  root->set_version_flag("--version", "Bora " BORA_VERSION, "print the version")->group(heading_);
+  parser_ = std::make_shared<Parser>(Parser{root, root.get()});
+}
+
+CommandLine CommandLine::command(const std::string& name, const std::string& description) {
+  parser_->app->require_subcommand(0, 1);
+  return CommandLine(
+      std::make_shared<Parser>(Parser{parser_->root, parser_->app->add_subcommand(name, description)}));
+}
+
+bool CommandLine::chosen() const { return parser_->app->parsed(); }
+
+void CommandLine::numbers(const std::string& name, const std::string& help, NumberKind kind,
+                          const std::vector<double>& preset,
+                          std::function<void(const std::vector<double>&)> assign) {
+  CLI::Option* option = parser_->add(name, help, heading_, [=](const Words& words) {
+    std::vector<double> values;
+    for (const std::string& word : words) values.push_back(parse_number(name, word, kind.range, kind.whole));
+    assign(values);
+  });
+  option->type_name(kind.whole ? "N" : "X")->default_str(fmt::format("{}", fmt::join(preset, " ")));
+  option->expected(1, kind.most)->allow_extra_args(kind.most > 1);
+}
+
+void CommandLine::option(const std::string& name, Index& variable, const std::string& help, Range range) {
+  const Vec counts = cast<double>(variable);
+  std::vector<double> preset{counts.x, counts.y, counts.z};
+  if (counts.x == counts.y && counts.x == counts.z) preset.resize(1);
+  numbers(name, help, kind_of<std::int64_t>(range, 3), preset,
+          [name, &variable](const std::vector<double>& n) {
+            if (n.size() == 2)
+              throw InputError(fmt::format("--{} takes one number or three, not two.", name));
+            variable = cast<std::int64_t>(n.size() == 1 ? Vec{n[0], n[0], n[0]} : Vec{n[0], n[1], n[2]});
+          });
+}
+
+void CommandLine::option(const std::string& name, std::vector<std::int64_t>& variable,
+                         const std::string& help, Range range) {
+  numbers(name, help, kind_of<std::int64_t>(range, 3), {variable.begin(), variable.end()},
+          [&variable](const std::vector<double>& values) { variable.assign(values.begin(), values.end()); });
+}
+
+void CommandLine::option(const std::string& name, std::string& variable, const std::string& help) {
+  CLI::Option* option = parser_->add(name, help, heading_, [name, &variable](const Words& words) {
+    // The next option's name is here if the value was left out, or was an empty shell variable.
+    if (words[0].empty() || words[0].starts_with("--")) throw InputError("--" + name + " needs a value.");
+    variable = words[0];
+  });
+  option->type_name("TEXT")->default_str(variable);
+}
+
+void CommandLine::option(const std::string& name, bool& variable, const std::string& help) {
+  const auto flip = [&variable, opposite = !variable] { variable = opposite; };
+  parser_->app->add_flag_callback("--" + name, flip, help)->group(heading_);
+}
+
+void CommandLine::one_of(const std::string& name, const std::string& help, const Words& words,
+                         const std::string& preset, std::function<void(std::size_t)> assign) {
+  CLI::Option* option = parser_->add(name, help, heading_, [=](const Words& given) {
+    const auto found = std::ranges::find(words, CLI::detail::to_lower(given[0]));
+    if (found == words.end()) {
+      throw InputError(
+          fmt::format("--{} must be one of {}, not \"{}\".", name, fmt::join(words, ", "), given[0]));
+    }
+    assign(found - words.begin());
+  });
+  option->type_name(fmt::format("{}", fmt::join(words, "|")))->default_str(preset);
+}
+
+std::optional<std::string> CommandLine::parse(int argc, const char* const* argv) {
+  CLI::App& app = *parser_->root;
+  const auto refuse = [&](const std::string& problem) {
+    return InputError(fmt::format("{}. See {} --help.", problem, app.get_name()));
+  };
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForVersion& version) {
+    return std::string(version.what()) + "\n";
+  } catch (const CLI::CallForHelp&) {
+    return app.help();
+  } catch (const CLI::ParseError& error) {
+    throw refuse(error.what());
+  }
+  if (const Words unknown = app.remaining(true); !unknown.empty()) {
+    throw refuse(
+        fmt::format("Unknown {} \"{}\"", unknown[0].starts_with('-') ? "option" : "argument", unknown[0]));
+  }
+  if (app.get_require_subcommand_max() > 0 && app.get_subcommands().empty()) throw refuse("Name a command");
+  return std::nullopt;
+}
+
+}  // namespace bora

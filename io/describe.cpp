@@ -1,0 +1,120 @@
+#include "io/describe.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <vector>
+
+#include "io/console.hpp"
+
+namespace bora {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+std::string joined(const Lines& lines, const char* separator) {
+  return fmt::format("{}", fmt::join(lines, separator));
+}
+
+std::string counted(std::int64_t count, const char* noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string position(Vec point, const Grid& grid) {
+  Lines parts;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    const bool round_off = std::abs(point[axis]) < 1e-9 * grid.spacing;
+    parts.push_back(fmt::format("{:g}", round_off ? 0.0 : point[axis]));
+  }
+  return "(" + joined(parts, ",") + ")";
+}
+
+std::string describe_grid(const Plan& plan) {
+  const Grid& grid = plan.grid();
+  Lines sizes;
+  for (int axis = 0; axis < grid.dimensions; ++axis)
+    sizes.push_back(std::to_string(grid.nodes().size()[axis]));
+  return fmt::format("Grid: {} {}; spacing={:g} m; timeStep={:g} s; {}, {}", joined(sizes, " x "),
+                     grid.placement == Placement::on_faces ? "nodes" : "cells", grid.spacing, plan.units.time,
+                     name_of(plan.lattice), name_of(plan.execution.precision));
+}
+
+std::string describe_machine(const Machine& machine) {
+  const std::string ranks = counted(machine.communicator.size(), "rank");
+  if (machine.device == Device::gpu) return fmt::format("Machine: GPU, {}; {}", machine.name, ranks);
+  return fmt::format("Machine: CPU, {}; {} of {}", machine.name, ranks, counted(machine.threads, "thread"));
+}
+
+std::string describe_decomposition(const Decomposition& parts) {
+  std::string text = fmt::format("Decomposition: {} on {}; imbalance={:.1f}%",
+                                 counted(static_cast<std::int64_t>(parts.blocks.size()), "block"),
+                                 counted(parts.ranks, "rank"), 100 * parts.imbalance());
+  if (parts.dropped > 0) text += fmt::format("; {} without fluid dropped", counted(parts.dropped, "block"));
+  return text;
+}
+
+std::string describe_status(const Summary& summary, const Simulation& simulation) {
+  const std::string when =
+      fmt::format("after {}, at time {:g} s", counted(simulation.step(), "step"), simulation.time());
+  if (summary.status == Status::converged) return "Reached a steady state " + when + ".";
+  if (summary.status == Status::finished) return "Finished " + when + ".";
+  return fmt::format(
+      "Not converged: the flow had not settled {}.\nIt may have no steady state. The results are those of "
+      "this "
+      "instant; --end-time sets another.",
+      when);
+}
+
+}  // namespace
+
+std::string describe_plan(const std::string& name, const Plan& plan, std::int64_t output_bytes) {
+  const Machine& machine = plan.machine;
+  Lines lines{fmt::format("Bora {}: {}", BORA_VERSION, name), describe_machine(machine)};
+  for (const std::string& note : machine.notes) lines.push_back("  " + note);
+  lines.push_back(describe_grid(plan));
+  lines.push_back(
+      fmt::format("Flow: Re={:g}; Mach={:.3g}; tau={:.6g}", plan.reynolds, plan.mach, plan.relaxation_time));
+  for (const std::string& note : plan.notes) lines.push_back("  " + note);
+  lines.push_back(describe_decomposition(plan.decomposition));
+  lines.push_back(fmt::format("Memory needed: {}{}, of {} free",
+                              format_bytes(static_cast<double>(plan.device_bytes)),
+                              machine.communicator.size() > 1 ? " for each rank" : "",
+                              format_bytes(static_cast<double>(machine.device_memory))));
+  if (output_bytes > 0) {
+    lines.push_back(fmt::format("Disk needed: {} each time that the fields are written",
+                                format_bytes(static_cast<double>(output_bytes))));
+  }
+  return joined(lines, "\n");
+}
+
+std::string describe_materials(const Simulation& simulation) {
+  const Grid& grid = simulation.plan().grid();
+  Lines names, lines;
+  for (const MaterialStatistics& material : simulation.materials()) {
+    names.push_back(fmt::format("{} {}", material.number, material.name));
+    lines.push_back(fmt::format("materialNumber={}; count={}", material.number, material.count));
+    if (material.count == 0) continue;
+    lines.back() +=
+        fmt::format("; minPhysR={}; maxPhysR={}", position(material.min, grid), position(material.max, grid));
+  }
+  return "Materials: " + joined(names, ", ") + "\n" + joined(lines, "\n");
+}
+
+std::string describe_outcome(const Summary& summary, const Simulation& simulation) {
+  Lines lines{describe_status(summary, simulation)};
+  if (const auto& flow = summary.diagnostics) {
+    lines.push_back(fmt::format("Flow: meanDensity={:.8g} kg/m3; maxSpeed={:.4g} m/s", flow->mean_density,
+                                flow->max_speed));
+  }
+  lines.push_back(fmt::format("Speed: {:.0f} MLUPS; set-up {}, steps {}, output {}",
+                              mlups(summary, simulation), format_duration(summary.setup_seconds),
+                              format_duration(summary.step_seconds),
+                              format_duration(summary.output_seconds)));
+  for (const Result& result : summary.results) {
+    lines.push_back(result.text.empty() ? fmt::format("{}={:g}", result.name, result.value) : result.text);
+  }
+  return joined(lines, "\n");
+}
+
+}  // namespace bora

@@ -1,0 +1,25 @@
+// Safe file names, and files that are whole or absent.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "core/error.hpp"
+
+namespace bora {
+
+/// A user's name as part of a file name. What a file system or a shell might misread becomes %XX, so no name
+/// leaves its folder, and different names stay different. Throws `InputError` if it is empty or too long.
+std::string file_name_for(std::string_view name);
+
+/// Where `replace_file` writes before it renames.
+std::filesystem::path partial_name(const std::filesystem::path& path);
+
+/// Readers see the old text or the new, even if the process is killed.
+void replace_file(const std::filesystem::path& path, std::string_view text);
+
+/// `error` is an errno value.
+MachineError write_error(const std::filesystem::path& path, int error);
+
+}  // namespace bora

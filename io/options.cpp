@@ -1,0 +1,73 @@
+#include "io/options.hpp"
+
+#include "core/error.hpp"
+
+namespace bora {
+
+void MachineOptions::add_to(CommandLine& line) {
+  line.choice("device", device, "where to compute",
+              {{"auto", DeviceChoice::automatic}, {"cpu", DeviceChoice::cpu}, {"gpu", DeviceChoice::gpu}});
+  line.choice("halo", halo, "whether MPI is handed GPU memory or host memory",
+              {{"auto", HaloChoice::automatic}, {"device", HaloChoice::device}, {"host", HaloChoice::host}});
+}
+
+void RunOptions::add_to(CommandLine& line) {
+  line.heading("When to stop");
+  line.option("steps", steps, "take exactly N steps", at_least(0));
+  line.option("end-time", end_time, "run until this time, in seconds", at_least(0));
+
+  line.heading("Output");
+  line.option("output", output, "the folder to write into");
+  line.option("fields-every", fields_every, "seconds between ParaView files", positive);
+  line.option("no-fields", fields, "write no ParaView files");
+  line.option("overwrite", overwrite, "delete the last run's files instead of moving them aside");
+  line.option("profile", profile, "print where each rank's time goes, and write trace.json");
+
+  line.heading("Machine");
+  machine.add_to(line);
+  line.option("blocks", execution.blocks, "blocks to cut the grid into, in all; 0 chooses", at_least(0));
+
+  line.heading("Numerics");
+  line.choice("precision", execution.precision, "how the state is stored",
+              {{"fp32", Precision::fp32}, {"fp64", Precision::fp64}, {"fp16", Precision::fp16}});
+  line.choice("lattice", lattice, "the stencil",
+              {{"auto", Lattice::automatic},
+               {"d2q9", Lattice::d2q9},
+               {"d3q19", Lattice::d3q19},
+               {"d3q27", Lattice::d3q27}});
+  line.choice("wall-rule", wall_rule, "the rule at every wall",
+              {{"auto", WallRule::automatic},
+               {"half-way", WallRule::half_way},
+               {"one-cell", WallRule::one_cell},
+               {"two-cell", WallRule::two_cell}});
+  line.option("lattice-velocity", lattice_velocity,
+              "the case's velocity in cells per step; sets the time step", positive);
+}
+
+Setup RunOptions::applied_to(Setup setup) const {
+  if (steps && end_time) throw InputError("--steps and --end-time both say when to stop. Give one of them.");
+  if (steps || end_time) setup.stop = {.steps = steps, .time = end_time};
+
+  Schedule schedule;
+  for (const Output& output : setup.outputs) {
+    if (const auto* field_output = std::get_if<FieldOutput>(&output)) schedule = field_output->schedule;
+  }
+  if (fields_every) schedule = every(*fields_every);
+  std::erase_if(setup.outputs,
+                [](const Output& output) { return std::holds_alternative<FieldOutput>(output); });
+  if (fields) setup.outputs.push_back(bora::fields(schedule));
+
+  if (lattice != Lattice::automatic) setup.numerics.lattice = lattice;
+  if (lattice_velocity) {
+    setup.numerics.lattice_velocity = lattice_velocity;
+    setup.numerics.relaxation_time.reset();
+  }
+  if (wall_rule != WallRule::automatic) {
+    for (Boundary& boundary : setup.boundaries) {
+      if (auto* wall = std::get_if<Wall>(&boundary.condition)) wall->rule = wall_rule;
+    }
+  }
+  return setup;
+}
+
+}  // namespace bora

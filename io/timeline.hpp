@@ -1,0 +1,69 @@
+// At which steps outputs are due and a run ends, and how far off that end is.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include "solver/simulation.hpp"
+
+namespace bora {
+
+/// A step that no run reaches.
+inline constexpr std::int64_t never = std::int64_t{1} << 62;
+
+constexpr std::int64_t next_multiple(std::int64_t step, std::int64_t of) { return (step / of + 1) * of; }
+
+/// The first step at or after a time.
+std::int64_t step_at(double time, double time_step);
+
+/// The first step after `step` at which a schedule is due. One with a period is due at step 0.
+std::int64_t next_due(const Schedule& schedule, double time_step, std::int64_t step);
+
+/// Extends the exponential decay of the unsteadiness.
+class Decay {
+ public:
+  void record(std::int64_t step, double unsteadiness);
+  /// The step at which it will reach the tolerance; empty if it is not falling.
+  std::optional<double> step_reaching(double tolerance) const;
+
+ private:
+  struct Point {
+    double step, logarithm;
+  };
+  std::deque<Point> points_;  ///< over the last part of the run
+};
+
+enum class Status { finished, converged, not_converged, diverged };
+
+struct Outlook {
+  double done = 0;                       ///< from 0 to 1
+  std::optional<double> seconds_left{};  ///< on the clock
+};
+
+/// Decides when a run ends.
+class Finish {
+ public:
+  /// Throws `InputError` if the set-up's `Stop` makes no sense.
+  explicit Finish(const Plan& plan);
+
+  const std::string& description() const { return description_; }
+  std::int64_t last_step() const { return last_step_; }
+  /// As of the last check; empty if the run does not seek a steady state, or has no value yet.
+  std::optional<double> unsteadiness() const { return unsteadiness_; }
+
+  /// Collective, with the same answer on every rank. `elapsed` is in seconds since the first step.
+  std::optional<Status> reached(const Simulation& simulation, double elapsed);
+  Outlook outlook(const Simulation& simulation, double elapsed) const;
+
+ private:
+  Stop stop_;
+  std::int64_t last_step_ = never;
+  std::string description_;
+  std::optional<double> unsteadiness_;
+  Decay decay_;
+};
+
+}  // namespace bora

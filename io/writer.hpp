@@ -1,0 +1,43 @@
+// What turns each of a set-up's outputs into files.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "io/output_folder.hpp"
+#include "solver/simulation.hpp"
+
+namespace bora {
+
+/// A constructor checks its output against the plan, throws `InputError`, and writes nothing.
+class Writer {
+ public:
+  Writer(std::string file_name, Schedule schedule);
+  Writer(const Writer&) = delete;
+  Writer& operator=(const Writer&) = delete;
+  virtual ~Writer() = default;
+
+  /// The file that users open, directly in the output folder.
+  const std::string& file_name() const { return file_name_; }
+  const Schedule& schedule() const { return schedule_; }
+  virtual bool opens_in_paraview() const { return false; }
+  /// What one write takes on the disk, if that is much.
+  virtual std::int64_t bytes() const { return 0; }
+
+  /// Collective.
+  virtual void write(Simulation& simulation, OutputFolder& folder) = 0;
+
+ private:
+  std::string file_name_;
+  Schedule schedule_;
+};
+
+std::unique_ptr<Writer> make_writer(const FieldOutput& output, const std::string& case_name,
+                                    const Plan& plan);
+std::unique_ptr<Writer> make_writer(const LineOutput& output, const std::string& case_name, const Plan& plan);
+
+std::vector<std::unique_ptr<Writer>> make_writers(const std::string& case_name, const Plan& plan);
+
+}  // namespace bora
