@@ -10,6 +10,8 @@
 
 namespace bora {
 
+class Transport;
+
 enum class Reduction { sum, min, max };
 
 /// A cheap handle. Every function but `rank` and `size` is collective.
@@ -37,20 +39,25 @@ class Communicator {
   }
   /// Every rank's bytes, in rank order, on every rank.
   std::vector<std::string> gather(const std::string& bytes) const;
+  /// The bytes of rank `from`, on every rank.
+  std::string broadcast(std::string bytes, int from = 0) const;
+  /// The text of the lowest rank whose text is not empty, on every rank.
+  std::string first(const std::string& text) const;
 
   /// Runs `work`, which must not communicate. If it throws on any rank, every rank throws the same error.
   void agree(const std::function<void()>& work) const;
 
-  struct Handle;
-  const Handle& handle() const { return *handle_; }
+  /// Null for a rank that is alone.
+  const Transport* transport() const { return transport_.get(); }
 
  private:
-  explicit Communicator(std::shared_ptr<const Handle> handle) : handle_(std::move(handle)) {}
-  std::shared_ptr<const Handle> handle_;
+  explicit Communicator(std::shared_ptr<const Transport> transport) : transport_(std::move(transport)) {}
+  std::shared_ptr<const Transport> transport_;
 };
 
 /// Starts MPI, runs `body`, and returns the exit status for `main`. An exception on any rank ends every rank,
-/// with one message and that error's status.
+/// with one message and that error's status: ranks that have not left `body` 3 s later are killed. A process
+/// that no launcher started with others runs without MPI, and MPI that is running already is left running.
 int run_job(int argc, char** argv, const std::function<int()>& body);
 
 }  // namespace bora

@@ -18,7 +18,8 @@ struct Peer {
 };
 
 /// Both buffers are on the machine's device. MPI gets them as they are, or through pinned host memory where
-/// it cannot take GPU pointers.
+/// it cannot take GPU pointers. All ranks start their exchanges in the same order. With no peers, `start` and
+/// `finish` do nothing, and so may be recorded. Both count their own time as `Phase::wait`.
 class Exchange {
  public:
   Exchange(const Machine& machine, std::vector<Peer> peers);

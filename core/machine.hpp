@@ -16,7 +16,9 @@ enum class HaloChoice { automatic, device, host };
 struct Machine {
   Communicator communicator = Communicator::self();
   Device device = Device::cpu;     ///< the same on every rank
+  std::string host;                ///< this rank's host name
   std::string name;                ///< this rank's processor or GPU
+  std::string gpu_uuid;            ///< empty on the CPU
   int threads = 1;                 ///< OpenMP threads of this rank
   bool device_halos = false;       ///< whether MPI is handed GPU pointers
   bool shared_gpu = false;         ///< whether any two ranks take turns on one GPU

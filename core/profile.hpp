@@ -1,17 +1,27 @@
 // Where a rank's time goes.
 #pragma once
 
+#include <filesystem>
+#include <string>
+
+#include "core/communicator.hpp"
 #include "core/device.hpp"
 
 namespace bora {
 
 enum class Phase { setup, boundary, edge_sweep, sweep, pack, wait, unpack, statistics, output };
 
+/// Collective. Phases are timed from here on.
+void start_profiling(const Communicator& communicator);
+/// Collective. Writes a trace that Perfetto opens, and returns a table of each rank's time in each phase.
+std::string finish_profiling(const Communicator& communicator, const std::filesystem::path& trace);
+
 /// Whether phases are being timed. Work is then handed over piece by piece, not replayed.
 bool profiling();
 
 /// Marks a scope as an NVTX range and, while profiling, times it. With a GPU's queue, the time is that of the
-/// work handed to the queue in the scope, and measuring it does not stall the queue.
+/// work handed to the queue in the scope, and measuring it does not stall the queue. Scopes may nest, on any
+/// thread.
 class PhaseScope {
  public:
   explicit PhaseScope(Phase phase, Queue* queue = nullptr);
@@ -22,7 +32,10 @@ class PhaseScope {
  private:
   Phase phase_;
   Queue* queue_;
-  double start_ = 0;
+  double start_ = -1;  ///< s; negative if the scope is not timed
+  double inner_ = 0;   ///< s spent in the scopes within this one
+  PhaseScope* outer_ = nullptr;
+  std::shared_ptr<void> gpu_start_;
 };
 
 }  // namespace bora

@@ -1,3 +1,20 @@
 #include "tests/catch.hpp"
 
-int main(int argc, char** argv) { return Catch::Session().run(argc, argv); }
+#include "core/communicator.hpp"
+#include "core/error.hpp"
+
+int main(int argc, char** argv) {
+  return bora::run_job(argc, argv, [&] {
+    Catch::Session session;
+    const bool is_parallel = bora::Communicator::world().size() > 1;
+    // Ranks must take the tests in one order and draw the same random numbers. One that has left a test early
+    // is out of step with the rest, so it stops there.
+    const std::array<const char*, 3> defaults{argv[0], "--order=decl", "--rng-seed=1"};
+    session.applyCommandLine(static_cast<int>(defaults.size()), defaults.data());
+    if (is_parallel) session.configData().abortAfter = 1;
+
+    const int status = session.run(argc, argv);
+    if (status != 0 && is_parallel) throw bora::Error(bora::ExitStatus{status}, "The tests failed.");
+    return status;
+  });
+}

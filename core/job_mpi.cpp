@@ -1,0 +1,101 @@
+// Starts MPI, and ends a job with one message however its ranks come out of it.
+#include <array>
+#include <chrono>
+#include <cstdlib>
+#include <limits>
+#include <thread>
+
+#include "core/mpi.hpp"
+
+namespace bora::mpi {
+namespace {
+
+/// How long a rank that has failed waits for the others to fail too, s.
+constexpr double grace = 3;
+
+bool started_here = false;
+/// For the ending alone, since a failure may leave the other communicators in the middle of anything.
+MPI_Comm ending = MPI_COMM_NULL;
+
+bool has_notice_from(int rank) {
+  int found = 0;
+  MPI_Iprobe(rank, 0, ending, &found, MPI_STATUS_IGNORE);
+  return found;
+}
+
+/// Picks one of the ranks that have failed, without the help of those that have not. A rank stands unless it
+/// has heard of another, and the lowest that stands wins.
+bool wins_election(int rank, int size) {
+  if (has_notice_from(MPI_ANY_SOURCE)) return false;
+  for (int other = 0; other < size; ++other) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    if (other != rank && MPI_Isend(nullptr, 0, MPI_BYTE, other, 0, ending, &request) == MPI_SUCCESS) {
+      MPI_Request_free(&request);
+    }
+  }
+  for (int poll = 0; poll < 300; ++poll) {
+    has_notice_from(MPI_ANY_SOURCE);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  for (int other = 0; other < rank; ++other) {
+    if (has_notice_from(other)) return false;
+  }
+  return true;
+}
+
+/// Only one rank kills the job, once it has spoken. The others do so only if that fails.
+[[noreturn]] void kill_job(int status, bool is_speaker) {
+  std::this_thread::sleep_for(std::chrono::duration<double>(is_speaker ? 0.1 : grace));
+  MPI_Abort(MPI_COMM_WORLD, status);
+  std::_Exit(status);
+}
+
+/// The least of each value over all ranks, unless some rank does not come in time.
+bool meet(std::span<int> values, double seconds) try {
+  MPI_Request request = MPI_REQUEST_NULL;
+  check(MPI_Iallreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_INT, MPI_MIN, ending,
+                       &request),
+        "ending");
+  return wait({&request, 1}, seconds);
+} catch (const MachineError&) {
+  return false;
+}
+
+}  // namespace
+
+void start(bool for_gpu) {
+  int running = 0;
+  MPI_Initialized(&running);
+  if (!running) {
+    if (for_gpu) switch_on_cuda_support();
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    started_here = true;
+  }
+  if (ending == MPI_COMM_NULL) ending = copy_world();
+}
+
+int finish(const Outcome& outcome, const std::function<void(bool)>& report) {
+  const bool failed = !outcome.error.empty();
+  if (ending == MPI_COMM_NULL) {
+    if (failed) report(true);
+    return outcome.status;
+  }
+  int rank = 0, size = 1;
+  MPI_Comm_rank(ending, &rank);
+  MPI_Comm_size(ending, &size);
+
+  std::array<int, 4> votes{failed ? rank : size, failed, -outcome.status, !has_abandoned_messages()};
+  if (!meet(votes, failed ? grace : std::numeric_limits<double>::infinity())) {
+    const bool is_speaker = failed && wins_election(rank, size);
+    if (is_speaker) report(false);
+    kill_job(failed ? outcome.status : static_cast<int>(ExitStatus::machine_fault), is_speaker);
+  }
+  const auto [speaker, all_failed, negated_status, is_clean] = votes;
+  if (rank == speaker) report(all_failed);
+  if (!is_clean && speaker < size) kill_job(-negated_status, rank == speaker);
+  if (started_here) MPI_Finalize();
+  return -negated_status;
+}
+
+}  // namespace bora::mpi
