@@ -12,11 +12,15 @@ find_users_mpi() {
   local wrapper prefix
   if [[ -n $MPI_HOME ]]; then
     MPI_HOME=$(realpath -ms "${MPI_HOME/#\~/$HOME}")
-    [[ -x $MPI_HOME/bin/mpicxx ]] ||
+    wrapper=$MPI_HOME/bin/mpicxx
+    # Debian keeps each MPI in /usr/lib/<machine>/<name>, and its wrapper apart.
+    [[ -x $wrapper || $MPI_HOME != /usr/lib/* ]] || wrapper=/usr/bin/mpicxx.${MPI_HOME##*/}
+    mpi_wrapper=$wrapper
+    [[ -x $wrapper ]] ||
       fail "MPI_HOME is $MPI_HOME, which has no bin/mpicxx. Name the folder that an MPI is installed in."
   elif wrapper=$(command -v mpicxx); then
     prefix=${wrapper%/bin/mpicxx}
-    [[ $wrapper -ef /usr/bin/mpicxx || -d $prefix/conda-meta || ! -d $prefix ]] || MPI_HOME=$prefix
+    [[ $wrapper -ef /usr/bin/mpicxx || -d $prefix/conda-meta || ! -d $prefix ]] || MPI_HOME=$prefix mpi_wrapper=$wrapper
   fi
 }
 
@@ -62,7 +66,9 @@ use_conda() {
   PATH=$prefix/bin:$PATH
   compiler=$prefix/bin/$(uname -m)-conda-linux-gnu
   export CC=$compiler-gcc CXX=$compiler-g++ CUDAHOSTCXX=$compiler-g++ CUDACXX=$prefix/bin/nvcc
-  export LDFLAGS=-Wl,--allow-shlib-undefined # this linker does not search the system for what an MPI needs
+  # For a user's MPI: its folder must not come before the environment's newer libstdc++, and this linker
+  # does not search the system for the libraries that it needs.
+  export LDFLAGS="-Wl,-rpath,$prefix/lib -Wl,--allow-shlib-undefined"
   options+=("-DCMAKE_PREFIX_PATH=$prefix")
   [[ -z $own_mpi ]] || options+=("-DMPI_HOME=$prefix")
 }
@@ -94,6 +100,7 @@ install_dependencies() {
   esac
 }
 
+mpi_wrapper=
 if [[ $BORA_MPI == ON ]]; then find_users_mpi; else MPI_HOME=; fi
 own_mpi=
 [[ $BORA_MPI == OFF || -n $MPI_HOME ]] || own_mpi=yes
@@ -110,7 +117,7 @@ fi
 
 read -ra extra_options <<<"$CMAKE_FLAGS"
 options=("-DCMAKE_BUILD_TYPE=$BUILD_TYPE" "-DBORA_CUDA=$BORA_CUDA" "-DBORA_MPI=$BORA_MPI"
-  "-DBORA_SANITIZE=$BORA_SANITIZE" "-DBORA_CPU_ARCH=$CPU_ARCH" ${MPI_HOME:+"-DMPI_HOME=$MPI_HOME"}
+  "-DBORA_SANITIZE=$BORA_SANITIZE" "-DBORA_CPU_ARCH=$CPU_ARCH" ${MPI_HOME:+"-DMPI_CXX_COMPILER=$mpi_wrapper"}
   ${CUDA_ARCH:+"-DCMAKE_CUDA_ARCHITECTURES=$CUDA_ARCH"} "${extra_options[@]}")
 
 # CMake remembers its compilers and libraries, so a change to any of these needs a fresh start.
