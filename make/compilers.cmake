@@ -32,6 +32,8 @@ if(BORA_SANITIZE)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>")
 add_link_options(LINKER:--as-needed) # every library loaded adds to a program's start-up time
+# conda's compilers do not know Debian's library folder. On the run path it could hide their own libraries.
+list(APPEND CMAKE_PLATFORM_IMPLICIT_LINK_DIRECTORIES /usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
 
 if(BORA_CUDA)
   include(${CMAKE_CURRENT_LIST_DIR}/cuda.cmake)
