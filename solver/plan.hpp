@@ -13,8 +13,6 @@
 
 namespace bora {
 
-enum class Precision { fp32, fp64, fp16 };
-
 /// How to run a set-up. Only the precision changes the result by more than round-off.
 struct Execution {
   Precision precision = Precision::fp32;
@@ -52,8 +50,5 @@ struct Plan {
 
 /// Collective. Throws `InputError` on every rank if the set-up cannot work or does not fit.
 Plan make_plan(Setup setup, Machine machine, Execution execution = {});
-
-const char* name_of(Lattice lattice);
-const char* name_of(Precision precision);
 
 }  // namespace bora

@@ -9,6 +9,7 @@
 #include "core/grid.hpp"
 #include "geometry/body.hpp"
 #include "solver/boundaries.hpp"
+#include "solver/choices.hpp"
 #include "solver/outputs.hpp"
 
 namespace bora {
@@ -46,12 +47,10 @@ struct InitialState {
   ScalarField pressure{};  ///< Pa
 };
 
-/// `automatic` is D2Q9 in 2D and D3Q19 in 3D.
-enum class Lattice { automatic, d2q9, d3q19, d3q27 };
-
 /// The solver chooses what is left empty. Either of the last two fixes the time step.
 struct Numerics {
   Lattice lattice = Lattice::automatic;
+  WallRule wall_rule = WallRule::automatic;  ///< for every wall that names no rule of its own
   std::optional<double> lattice_velocity{};  ///< the scales' velocity, in cells per step
   std::optional<double> relaxation_time{};   ///< τ, in steps
 };

@@ -1,0 +1,79 @@
+#include "boundary/link_table.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <span>
+
+#include "core/error.hpp"
+
+namespace bora {
+
+LinkWord LinkTable::add_cell(const StoredBlock& block, const BlockGeometry& planes, const WallCell& wall) {
+  const Index cell = planes.box.cell(wall.offset);
+  // The outermost halo cells are only ever read, and their rules would reach past what is stored.
+  if (!block.steppable.contains(cell)) return wall.cut;
+
+  const std::size_t first = links.size();
+  bool changes = false;
+  DirectionSet reads = 0;
+  for (const CutLink& cut : std::span(planes.links).subspan(wall.first_link, std::popcount(wall.cut))) {
+    const Link link = make_link_(cell, cut);
+    if (link.is_plain()) continue;
+    links.push_back(link);
+    changes = changes || changing_[link.material];
+    reads |= link.reads(wall.cut);
+  }
+  if (links.size() == first) return wall.cut;
+  if (links.size() > std::numeric_limits<std::uint32_t>::max()) {
+    throw InputError("One rank has over 2^32 cut links that need a boundary rule. Use more ranks.");
+  }
+  const BoundaryCell listed{
+      {block.at(cell), static_cast<std::int32_t>(block.at.stride_y), static_cast<std::int32_t>(block.at.stride_z)},
+      wall.cut,
+      static_cast<std::uint32_t>(first),
+      static_cast<std::uint32_t>(links.size() - first),
+      static_cast<std::uint32_t>(steady.size() + varying.size())};
+  (changes || reads != 0 ? varying : steady).push_back(listed);
+  if (reads != 0) {
+    for (int i = 0; i < direction_count; ++i) {
+      if (!block.steppable.contains(cell + step_of(i))) reads &= ~(1U << i);
+    }
+    readers_.emplace_back(listed.cell, reads);
+  }
+  return wall.cut | corrected_bit;
+}
+
+void LinkTable::add(const StoredBlock& block, const BlockGeometry& planes) {
+  std::vector<LinkWord> words(block.plane_size, solid_word);
+  auto wall = planes.wall_cells.begin();
+  const std::int64_t length = planes.box.size().x, rows = march_ == 2 ? planes.box.size().y : 1;
+  const std::int64_t lead = block.at(block.stored.min) - block.first;
+  std::int64_t offset = 0;
+  for (std::int64_t z = planes.box.min[march_]; z < planes.box.max[march_]; ++z) {
+    for (std::int64_t y = 0; y < rows; ++y, offset += length) {
+      LinkWord* row = words.data() + lead + y * block.at.stride_y;
+      const Material* materials = planes.materials.data() + offset;
+      for (std::int64_t x = 0; x < length; ++x) row[x] = materials[x] == fluid_material ? 0 : solid_word;
+      for (; wall != planes.wall_cells.end() && wall->offset < offset + length; ++wall) {
+        row[wall->offset - offset] = add_cell(block, planes, *wall);
+      }
+    }
+    map.append(words);
+  }
+}
+
+std::vector<ListedCell> LinkTable::cells_read() const {
+  std::vector<ListedCell> cells;
+  for (const auto& [cell, reads] : readers_) {
+    for (DirectionSet left = reads; left != 0; left &= left - 1) {
+      cells.push_back({cell.neighbour(std::countr_zero(left)), cell.stride_y, cell.stride_z});
+    }
+  }
+  std::ranges::sort(cells, {}, &ListedCell::index);
+  const auto repeats = std::ranges::unique(cells, {}, &ListedCell::index);
+  cells.erase(repeats.begin(), repeats.end());
+  return cells;
+}
+
+}  // namespace bora

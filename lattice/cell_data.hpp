@@ -1,0 +1,51 @@
+// The plain data that the kernels of lattice/cell_kernels.hpp take and give.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "core/direction.hpp"
+#include "core/portable.hpp"
+
+namespace bora {
+
+/// A cell of the arena, with the way to its neighbours.
+struct ListedCell {
+  std::int64_t index = 0;
+  std::int32_t stride_y = 0, stride_z = 0;
+
+  constexpr std::int64_t neighbour(int direction) const {
+    return index + component(direction, 0) + std::int64_t{stride_y} * component(direction, 1) +
+           std::int64_t{stride_z} * component(direction, 2);
+  }
+};
+
+/// Totals over fluid cells, in lattice units.
+struct Survey {
+  static constexpr std::int64_t none = std::numeric_limits<std::int64_t>::max();
+
+  double excess = 0;
+  double speed_squared = 0, largest_speed_squared = 0;
+  Vec velocity;
+  /// The lowest-numbered cell that is supersonic, far from its density, or not a number.
+  std::int64_t first_diverged = none;
+
+  BORA_PORTABLE void operator+=(const Survey& other) {
+    excess += other.excess;
+    speed_squared += other.speed_squared;
+    velocity += other.velocity;
+    if (other.largest_speed_squared > largest_speed_squared) largest_speed_squared = other.largest_speed_squared;
+    if (other.first_diverged < first_diverged) first_diverged = other.first_diverged;
+  }
+};
+
+/// Arrays of floats or doubles on the device, and how to convert into them.
+struct FieldArrays {
+  void* velocity = nullptr;
+  void* pressure = nullptr;
+  bool doubles = false;
+  double velocity_unit = 1, pressure_unit = 1;
+  double zero_excess = 0;  ///< where the gauge pressure is zero
+};
+
+}  // namespace bora

@@ -1,0 +1,156 @@
+// Work on single cells outside the sweeps, as bodies for the loops of either device. In a window, `first`
+// addresses the state.
+#pragma once
+
+#include "core/window.hpp"
+#include "lattice/cell_data.hpp"
+#include "lattice/scheme.hpp"
+
+namespace bora {
+
+/// The fluid's velocity, in lattice units.
+template <int D, class Real>
+BORA_PORTABLE Vec3<Real> velocity_of(const State<D, Real>& state, const Coefficients<Real>& coefficients) {
+  Vec3<Real> velocity;
+  unroll<D>([&]<int A>() { velocity[A] = scaled_add(-0.5, coefficients.acceleration[A], state.velocity(A)); });
+  return velocity;
+}
+
+/// From `first` in one field to `second` in another.
+template <class Sc>
+struct CopyCells {
+  const void* from;
+  void* to;
+
+  BORA_PORTABLE void operator()(const Window& window, Index cell) const {
+    Sc::Layout::store(to, Slot::of(window.second(cell)), Sc::Layout::load(from, Slot::of(window.first(cell))));
+  }
+};
+
+/// From whole states, which `second` addresses.
+template <class Sc>
+struct WriteCells {
+  const double* values;
+  bool uniform;  ///< whether every cell takes the first state
+  void* field;
+
+  BORA_PORTABLE void operator()(const Window& window, Index cell) const {
+    constexpr int size = Sc::CellState::size;
+    const double* from = values + (uniform ? 0 : window.second(cell) * size);
+    typename Sc::CellState state;
+    unroll<size>([&]<int I>() { state.values[I] = static_cast<typename Sc::Real>(from[I]); });
+    Sc::store(field, Slot::of(window.first(cell)), state, 0);
+  }
+};
+
+/// Whole states of listed cells.
+template <class Sc>
+struct ReadCells {
+  const std::int64_t* cells;
+  const void* field;
+  double* values;
+
+  BORA_PORTABLE void operator()(std::int64_t i) const {
+    constexpr int size = Sc::CellState::size;
+    const auto state = Sc::load(field, cells[i]);
+    unroll<size>([&]<int I>() { values[i * size + I] = state.values[I]; });
+  }
+};
+
+/// Velocity and pressure in SI units, into arrays that `second` addresses.
+template <class Sc>
+struct ExtractFields {
+  const void* field;
+  Coefficients<typename Sc::Real> coefficients;
+  FieldArrays to;
+
+  template <class Real>
+  BORA_PORTABLE void put(std::int64_t place, Vec velocity, double pressure) const {
+    unroll<3>([&]<int A>() { static_cast<Real*>(to.velocity)[3 * place + A] = static_cast<Real>(velocity[A]); });
+    static_cast<Real*>(to.pressure)[place] = static_cast<Real>(pressure);
+  }
+
+  BORA_PORTABLE void operator()(const Window& window, Index cell) const {
+    const auto state = Sc::load(field, window.first(cell));
+    const Vec velocity = to.velocity_unit * cast<double>(velocity_of(state, coefficients));
+    const double pressure = to.pressure_unit * (state.excess() - to.zero_excess);
+    if (to.doubles) {
+      put<double>(window.second(cell), velocity, pressure);
+    } else {
+      put<float>(window.second(cell), velocity, pressure);
+    }
+  }
+};
+
+/// Multiplies the populations by 1 + `change`, which leaves the flow as it is.
+template <class Sc>
+struct ScaleDensity {
+  void* field;
+  typename Sc::Real change;
+  std::int64_t step;
+
+  BORA_PORTABLE void operator()(const Window& window, Index cell) const {
+    auto state = Sc::load(field, window.first(cell));
+    state.excess() = mad(change, state.excess() + 1, state.excess());
+    unroll<Sc::CellState::size>([&]<int I>() {
+      if constexpr (I > Sc::dimensions) state.values[I] = mad(change, state.values[I], state.values[I]);
+    });
+    Sc::store(field, Slot::of(window.first(cell)), state, ~dither_key(cell, step));
+  }
+};
+
+/// `second` numbers the cells of the whole grid.
+template <class Sc>
+struct SurveyCells {
+  const void* field;
+  LinkMapView links;
+  Coefficients<typename Sc::Real> coefficients;
+
+  BORA_PORTABLE void operator()(const Window& window, Index cell, Survey& survey) const {
+    using Real = typename Sc::Real;
+    if (links.word(Slot::of(window.first(cell))) == solid_word) return;
+    const auto state = Sc::load(field, window.first(cell));
+    const Vec3<Real> velocity = velocity_of(state, coefficients);
+    const Real squared = dot(velocity, velocity);
+    const bool sound = squared < Real(1.0 / 3) && state.excess() > Real(-0.75) && state.excess() < Real(3);
+    survey += {state.excess(), squared, squared, cast<double>(velocity), sound ? Survey::none : window.second(cell)};
+  }
+};
+
+/// One step of listed cells, each of which gathers from its neighbours. It gives what a sweep would.
+template <class Sc>
+struct StepCells {
+  const ListedCell* cells;
+  Pass pass;
+  Coefficients<typename Sc::Real> coefficients;
+
+  BORA_PORTABLE void operator()(std::int64_t i) const {
+    using S = typename Sc::Stencil;
+    using Real = typename Sc::Real;
+    const ListedCell cell = cells[i];
+    const Slot slot = Slot::of(cell.index);
+    const LinkWord word = pass.links.word(slot);
+    Populations<Real> own, arrived;
+    collide<S>(Sc::load(pass.source, cell.index), coefficients.keep, own);
+    for_each_direction<S>([&]<int I>() {
+      // A cut link reads the cell itself, so that no load waits on a branch.
+      const bool bounces = I == rest_direction || (word >> opposite(I) & 1) != 0;
+      Populations<Real> f;
+      collide<S>(Sc::load(pass.source, bounces ? cell.index : cell.neighbour(opposite(I))), coefficients.keep, f);
+      arrived[I] = bounces ? own[opposite(I)] : f[I];
+    });
+
+    Sums<Sc::dimensions, Real> sums;
+    begin_sums<S>(arrived, sums);
+    if ((word & corrected_bit) != 0) {
+      const auto* corrections = static_cast<const typename Sc::CellCorrection*>(pass.corrections[0]);
+      corrections[pass.links.correction(slot.segment, word)].add_to(sums);
+    }
+    end_sums<S>(arrived, sums);
+    typename Sc::CellState state;
+    finish(sums, coefficients.acceleration, state);
+    Sc::store(pass.destination, slot, state, 0);
+  }
+};
+
+}  // namespace bora

@@ -1,0 +1,181 @@
+#include "lattice/tiling.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <queue>
+
+namespace bora {
+namespace {
+
+std::int64_t ceil_div(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+
+/// From the grid's axes to the sweep's.
+Vec3<std::int32_t> sweep_axes(Index a, int march) {
+  return cast<std::int32_t>(march == 2 ? a : Index{a.x, a.z, a.y});
+}
+
+Box with_range(Box box, int axis, std::int64_t begin, std::int64_t end) {
+  box.min[axis] = begin;
+  box.max[axis] = end;
+  return box;
+}
+
+bool has_fluid(const Patch& patch, const LinkMap& links) {
+  for (std::int64_t y = patch.box.min.y; y < patch.box.max.y; ++y) {
+    if (links.any_fluid(patch.block->at({patch.box.min.x, y, patch.box.min.z}), patch.box.size().x)) return true;
+  }
+  return false;
+}
+
+/// Appends the stretches of a column that hold fluid. A short gap costs less than starting again.
+void add_runs(const Patch& column, int steps, int march, const LinkMap& links, std::vector<Patch>& runs) {
+  const std::size_t earlier = runs.size();
+  for (std::int64_t z = column.box.min[march]; z < column.box.max[march]; ++z) {
+    const Patch plane{column.block, with_range(column.box, march, z, z + 1)};
+    if (!has_fluid(plane, links)) continue;
+    if (runs.size() > earlier && z - runs.back().box.max[march] <= 2 * steps) {
+      runs.back().box.max[march] = z + 1;
+    } else {
+      runs.push_back(plane);
+    }
+  }
+}
+
+std::vector<Patch> find_runs(std::span<const Patch> patches, const TileShape& shape, int steps, int march,
+                             const LinkMap& links) {
+  std::vector<Patch> runs;
+  for (Patch patch : patches) {
+    if (patch.box.empty()) continue;
+    if (shape.width == 0) patch.box = with_range(patch.box, 0, patch.block->stored.min.x, patch.block->stored.max.x);
+    Index step = patch.box.size();
+    if (shape.width != 0) step.x = shape.width;
+    if (march == 2) step.y = shape.width != 0 ? shape.rows : ceil_div(step.y, ceil_div(step.y, shape.rows));
+    for (std::int64_t y = patch.box.min.y; y < patch.box.max.y; y += step.y) {
+      for (std::int64_t x = patch.box.min.x; x < patch.box.max.x; x += step.x) {
+        const Box column = intersect(patch.box, Box{{}, step}.shifted({x, y, patch.box.min.z}));
+        add_runs({patch.block, column}, steps, march, links, runs);
+      }
+    }
+  }
+  return runs;
+}
+
+/// Cuts each run into equal parts of at most `length` planes. Neighbours come together, so that they find each
+/// other's halos in the cache, and the longest first.
+std::vector<Patch> cut_runs(const std::vector<Patch>& runs, std::int64_t length, int march) {
+  std::vector<Patch> parts;
+  for (const Patch& run : runs) {
+    const std::int64_t begin = run.box.min[march], planes = run.box.size()[march], count = ceil_div(planes, length);
+    for (std::int64_t i = 0; i < count; ++i) {
+      parts.push_back(
+          {run.block, with_range(run.box, march, begin + planes * i / count, begin + planes * (i + 1) / count)});
+    }
+  }
+  std::ranges::stable_sort(parts, {}, [&](const Patch& part) {
+    return std::tuple(-part.box.size()[march], part.block->number, part.box.min[march]);
+  });
+  return parts;
+}
+
+/// The planes marched until the last tile is done, when each goes to the first worker that is free.
+std::int64_t duration(const std::vector<Patch>& parts, std::int64_t workers, int steps, int march) {
+  std::priority_queue<std::int64_t, std::vector<std::int64_t>, std::greater<>> busy_until(
+      std::greater<>{}, std::vector<std::int64_t>(workers, 0));
+  std::int64_t last = 0;
+  for (const Patch& part : parts) {
+    const std::int64_t end = busy_until.top() + part.box.size()[march] + 2 * steps + 1;
+    busy_until.pop();
+    busy_until.push(end);
+    last = std::max(last, end);
+  }
+  return last;
+}
+
+Tile make_tile(const Patch& patch, int steps, int march) {
+  const StoredBlock& block = *patch.block;
+  const Box readable = intersect(patch.box.grown({steps, steps, steps}), block.stored);
+  return {.first = block.at(patch.box.min),
+          .row_stride = march == 2 ? static_cast<std::int32_t>(block.at.stride_y) : 0,
+          .plane_segments = static_cast<std::uint32_t>(block.plane_size / segment_size),
+          .size = sweep_axes(patch.box.size(), march),
+          .low = sweep_axes(readable.min - patch.box.min, march),
+          .high = sweep_axes(readable.max - patch.box.min - Index{1, 1, 1}, march),
+          .corner = cast<std::int32_t>(patch.box.min)};
+}
+
+}  // namespace
+
+std::vector<Tile> make_tiles(std::span<const Patch> patches, const TileShape& shape, int steps, int march,
+                             const LinkMap& links) {
+  const std::vector<Patch> runs = find_runs(patches, shape, steps, march, links);
+  std::int64_t longest = 0;
+  for (const Patch& run : runs) longest = std::max(longest, run.box.size()[march]);
+
+  std::vector<Patch> best;
+  std::int64_t shortest = std::numeric_limits<std::int64_t>::max();
+  const std::int64_t fewest = std::max<std::int64_t>(ceil_div(longest, shape.planes), 1);
+  for (std::int64_t count = fewest; count <= longest; count += 1 + count / 32) {
+    std::vector<Patch> parts = cut_runs(runs, ceil_div(longest, count), march);
+    const bool plenty = std::ssize(parts) > 16 * shape.concurrent;
+    const std::int64_t time = duration(parts, shape.concurrent, steps, march);
+    if (time < shortest) {
+      shortest = time;
+      best = std::move(parts);
+    }
+    if (plenty) break;
+  }
+
+  std::vector<Tile> tiles;
+  tiles.reserve(best.size());
+  for (const Patch& part : best) tiles.push_back(make_tile(part, steps, march));
+  return tiles;
+}
+
+std::vector<std::vector<Patch>> make_slabs(std::span<const Patch> patches, std::int64_t limit, int march) {
+  std::vector<std::vector<Patch>> slabs;
+  std::int64_t slab_end = 0;
+  for (const Patch& patch : patches) {
+    const StoredBlock& block = *patch.block;
+    for (std::int64_t z = patch.box.min[march]; z < patch.box.max[march];) {
+      const std::int64_t start = block.first + (z - block.stored.min[march]) * block.plane_size;
+      if (start + block.plane_size > slab_end) {
+        slabs.emplace_back();
+        slab_end = start + limit;
+      }
+      const std::int64_t end = std::min(z + (slab_end - start) / block.plane_size, patch.box.max[march]);
+      slabs.back().push_back({&block, with_range(patch.box, march, z, end)});
+      z = end;
+    }
+  }
+  return slabs;
+}
+
+std::vector<Patch> peel(Patch& interior, std::vector<Box> sent, const TileShape& shape, int march) {
+  std::ranges::stable_sort(sent, std::greater<>{}, &Box::count);  // faces take their edges and corners along
+  Box& box = interior.box;
+  Index grain{shape.width != 0 ? shape.width : box.size().x, shape.width != 0 ? shape.rows : 1, 1};
+  grain[march] = 1;
+  std::vector<Patch> slices;
+  for (const Box& cells : sent) {
+    if (intersect(cells, box).empty()) continue;
+    Box slice = box, rest{};
+    for (int axis = 0; axis <= march; ++axis) {
+      const std::int64_t low = box.min[axis], high = box.max[axis], unit = grain[axis];
+      const std::int64_t after = low + ceil_div(cells.max[axis] - low, unit) * unit;
+      const std::int64_t before = low + (cells.min[axis] - low) / unit * unit;
+      if (with_range(box, axis, after, high).count() > rest.count()) {
+        slice = with_range(box, axis, low, after);
+        rest = with_range(box, axis, after, high);
+      }
+      if (with_range(box, axis, low, before).count() > rest.count()) {
+        slice = with_range(box, axis, before, high);
+        rest = with_range(box, axis, low, before);
+      }
+    }
+    slices.push_back({interior.block, slice});
+    box = rest;
+  }
+  return slices;
+}
+
+}  // namespace bora

@@ -1,0 +1,29 @@
+// Cuts the cells that a pass must advance into tiles.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "lattice/arena.hpp"
+#include "lattice/pass.hpp"
+
+namespace bora {
+
+/// Some of a block's stored cells.
+struct Patch {
+  const StoredBlock* block = nullptr;
+  Box box;
+};
+
+/// Tiles that cover the fluid in `patches`, for a pass of `steps`. Their length along the march is chosen so
+/// that the device, working through them in order, finishes soonest.
+std::vector<Tile> make_tiles(std::span<const Patch> patches, const TileShape& shape, int steps, int march,
+                             const LinkMap& links);
+
+/// Groups `patches`, which are in memory order, into slabs that each span at most `limit` stored cells.
+std::vector<std::vector<Patch>> make_slabs(std::span<const Patch> patches, std::int64_t limit, int march);
+
+/// Takes slices off `interior`, in whole tiles, until it holds none of `sent`, and returns them.
+std::vector<Patch> peel(Patch& interior, std::vector<Box> sent, const TileShape& shape, int march);
+
+}  // namespace bora

@@ -1,0 +1,63 @@
+// The compiled kernels of one stencil and precision on one device, behind an interface that is no template.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "boundary/link.hpp"
+#include "core/device.hpp"
+#include "core/window.hpp"
+#include "lattice/arena.hpp"
+#include "lattice/cell_data.hpp"
+#include "lattice/pass.hpp"
+#include "solver/choices.hpp"
+
+namespace bora {
+
+struct KernelRequest {
+  Device device = Device::cpu;
+  Lattice lattice = Lattice::d3q19;
+  Precision precision = Precision::fp32;
+  Physics physics;
+  std::int64_t shared_memory_limit = 0;
+};
+
+struct SchemeFacts {
+  DirectionSet directions = 0;
+  int state_size = 0;  ///< numbers in a cell's state
+  std::int64_t cell_bytes = 0, correction_bytes = 0;
+  RowLayout rows;
+  int most_steps = 1;  ///< in one pass
+};
+
+/// Every span and pointer is in the device's memory. lattice/cell_kernels.hpp and boundary/rules.hpp describe
+/// the work.
+class Kernels {
+ public:
+  static std::unique_ptr<Kernels> create(const KernelRequest& request);
+
+  Kernels() = default;
+  Kernels(const Kernels&) = delete;
+  Kernels& operator=(const Kernels&) = delete;
+  virtual ~Kernels() = default;
+
+  using Windows = std::span<const Window>;
+
+  virtual SchemeFacts facts() const = 0;
+  virtual TileShape tile_shape(int steps, std::int64_t row_length) const = 0;
+
+  virtual void sweep(Queue& queue, const Pass& pass, int steps, std::span<const Tile> tiles) = 0;
+  virtual void step_cells(Queue& queue, const Pass& pass, std::span<const ListedCell> cells) = 0;
+  virtual void correct(Queue& queue, std::span<const BoundaryCell> cells, const RuleInput& input,
+                       void* corrections) = 0;
+
+  virtual void copy(Queue& queue, Windows windows, const void* from, void* to) = 0;
+  virtual void write(Queue& queue, Windows windows, const double* values, bool uniform, void* field) = 0;
+  virtual void read(Queue& queue, std::span<const std::int64_t> cells, const void* field, double* values) = 0;
+  virtual void extract(Queue& queue, Windows windows, const void* field, const FieldArrays& arrays) = 0;
+  virtual void scale_density(Queue& queue, Windows windows, void* field, double change, std::int64_t step) = 0;
+  virtual void survey(Queue& queue, Windows windows, const void* field, LinkMapView links, Survey* surveys) = 0;
+};
+
+}  // namespace bora

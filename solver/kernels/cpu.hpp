@@ -1,0 +1,17 @@
+// The CPU's kernel sets.
+#pragma once
+
+#include "core/loops_cpu.hpp"
+#include "lattice/sweep_cpu.hpp"
+#include "solver/kernels/kernel_set.hpp"
+#include "solver/kernels/table.hpp"
+
+namespace bora {
+
+template <class S>
+struct OnCpu {
+  template <class F>
+  using Set = KernelSet<CpuScheme<S, F>, CpuLoops, CpuSweep<CpuScheme<S, F>>>;
+};
+
+}  // namespace bora

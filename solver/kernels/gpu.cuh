@@ -1,0 +1,50 @@
+// The GPU's kernel sets, and the tiles that each is compiled for: steps, width, rows, and blocks on each
+// multiprocessor. Each list ends with a tile that fits in 64 KiB of shared memory.
+#pragma once
+
+#include "lattice/sweep_gpu.cuh"
+#include "solver/kernels/kernel_set.hpp"
+#include "solver/kernels/table.hpp"
+
+namespace bora {
+
+template <class Sc, class S = typename Sc::Stencil, class Real = typename Sc::Real>
+struct Tuned;
+
+template <class Sc>
+struct Tuned<Sc, D2Q9, float> {
+  using Sweep = GpuSweep<Sc, MarchShape<Sc, 2, 256, 1, 4>, MarchShape<Sc, 1, 128, 1, 6>>;
+};
+
+template <class Sc>
+struct Tuned<Sc, D2Q9, double> {
+  using Sweep = GpuSweep<Sc, MarchShape<Sc, 2, 128, 1, 3>, MarchShape<Sc, 1, 128, 1, 4>>;
+};
+
+template <class Sc>
+struct Tuned<Sc, D3Q19, float> {
+  using Sweep = GpuSweep<Sc, MarchShape<Sc, 2, 32, 16, 1>, MarchShape<Sc, 1, 32, 8, 2>>;
+};
+
+template <class Sc>
+struct Tuned<Sc, D3Q19, double> {
+  using Sweep = GpuSweep<Sc, MarchShape<Sc, 1, 32, 13, 1>, MarchShape<Sc, 1, 16, 8, 2>>;
+};
+
+template <class Sc>
+struct Tuned<Sc, D3Q27, float> {
+  using Sweep = GpuSweep<Sc, MarchShape<Sc, 2, 32, 10, 1>, MarchShape<Sc, 1, 32, 6, 2>>;
+};
+
+template <class Sc>
+struct Tuned<Sc, D3Q27, double> {
+  using Sweep = GpuSweep<Sc, MarchShape<Sc, 1, 32, 8, 1>, MarchShape<Sc, 1, 16, 5, 2>>;
+};
+
+template <class S>
+struct OnGpu {
+  template <class F>
+  using Set = KernelSet<GpuScheme<S, F>, GpuLoops, typename Tuned<GpuScheme<S, F>>::Sweep>;
+};
+
+}  // namespace bora

@@ -1,0 +1,79 @@
+// `Kernels` for one scheme, written once for the loops and the sweep of either device.
+#pragma once
+
+#include "boundary/rules.hpp"
+#include "lattice/cell_kernels.hpp"
+#include "solver/kernels.hpp"
+
+namespace bora {
+
+template <class Sc, class Loops, class Sweep>
+class KernelSet final : public Kernels {
+  using Real = typename Sc::Real;
+
+ public:
+  explicit KernelSet(const KernelRequest& request)
+      : coefficients_(request.physics), sweep_(request.shared_memory_limit) {}
+
+  SchemeFacts facts() const override {
+    constexpr int size = Sc::CellState::size;
+    return {Sc::Stencil::directions(),           size,        size * sizeof(typename Sc::Format::Word),
+            sizeof(typename Sc::CellCorrection), Sweep::rows, sweep_.most_steps()};
+  }
+
+  TileShape tile_shape(int steps, std::int64_t row_length) const override { return sweep_.shape(steps, row_length); }
+
+  void sweep(Queue& queue, const Pass& pass, int steps, std::span<const Tile> tiles) override {
+    sweep_.run(queue, pass, coefficients_, steps, tiles);
+  }
+
+  void step_cells(Queue& queue, const Pass& pass, std::span<const ListedCell> cells) override {
+    if constexpr (Sweep::compiled_steps > 1) {
+      Loops::for_each(queue, std::ssize(cells), StepCells<Sc>{cells.data(), pass, coefficients_});
+    }
+  }
+
+  void correct(Queue& queue, std::span<const BoundaryCell> cells, const RuleInput& input,
+               void* corrections) override {
+    auto* const typed = static_cast<typename Sc::CellCorrection*>(corrections);
+    Loops::for_each(queue, std::ssize(cells), CorrectCells<Sc>{cells.data(), input, coefficients_, typed});
+  }
+
+  void copy(Queue& queue, Windows windows, const void* from, void* to) override {
+    Loops::for_each(queue, windows, CopyCells<Sc>{from, to});
+  }
+
+  void write(Queue& queue, Windows windows, const double* values, bool uniform, void* field) override {
+    Loops::for_each(queue, windows, WriteCells<Sc>{values, uniform, field});
+  }
+
+  void read(Queue& queue, std::span<const std::int64_t> cells, const void* field, double* values) override {
+    Loops::for_each(queue, std::ssize(cells), ReadCells<Sc>{cells.data(), field, values});
+  }
+
+  void extract(Queue& queue, Windows windows, const void* field, const FieldArrays& arrays) override {
+    Loops::for_each(queue, windows, ExtractFields<Sc>{field, coefficients_, arrays});
+  }
+
+  void scale_density(Queue& queue, Windows windows, void* field, double change, std::int64_t step) override {
+    Loops::for_each(queue, windows, ScaleDensity<Sc>{field, static_cast<Real>(change), step});
+  }
+
+  void survey(Queue& queue, Windows windows, const void* field, LinkMapView links, Survey* surveys) override {
+    Loops::reduce(queue, windows, surveys, SurveyCells<Sc>{field, links, coefficients_});
+  }
+
+ private:
+  Coefficients<Real> coefficients_;
+  Sweep sweep_;
+};
+
+/// `Set<F>` is the kernel set for the format F.
+template <template <class> class Set>
+std::unique_ptr<Kernels> create_for_precision(const KernelRequest& request) {
+  if (request.precision == Precision::fp64) return std::make_unique<Set<Fp64>>(request);
+  if (request.precision == Precision::fp16) return std::make_unique<Set<Fixed16>>(request);
+  return std::make_unique<Set<Fp32>>(request);
+}
+
+}  // namespace bora
