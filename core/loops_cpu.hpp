@@ -5,7 +5,7 @@
 #include <span>
 
 #include "core/device.hpp"
-#include "core/window.hpp"
+#include "core/mapped_box.hpp"
 
 namespace bora {
 
@@ -17,24 +17,24 @@ struct CpuLoops {
     for (std::int64_t i = 0; i < count; ++i) body(i);
   }
 
-  /// Calls `body(window, cell)` for each cell of each window.
+  /// Calls `body(piece, cell)` for each cell of each piece.
   template <class Body>
-  static void for_each(Queue& /*queue*/, std::span<const Window> windows, const Body& body) {
-#pragma omp parallel for schedule(dynamic) if (windows.size() > 1)
-    for (std::size_t i = 0; i < windows.size(); ++i) {
-      const Window window = windows[i];
-      for_each_cell(window.box, [&](Index cell) { body(window, cell); });
+  static void for_each(Queue& /*queue*/, std::span<const MappedBox> pieces, const Body& body) {
+#pragma omp parallel for schedule(dynamic) if (pieces.size() > 1)
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      const MappedBox piece = pieces[i];
+      for_each_cell(piece.box, [&](Index cell) { body(piece, cell); });
     }
   }
 
-  /// Gives each window a tally, to which `body(window, cell, tally)` adds each cell, in a fixed order.
+  /// Gives each piece a tally, to which `body(piece, cell, tally)` adds each cell, in a fixed order.
   template <class Tally, class Body>
-  static void reduce(Queue& /*queue*/, std::span<const Window> windows, Tally* tallies, const Body& body) {
-#pragma omp parallel for schedule(dynamic) if (windows.size() > 1)
-    for (std::size_t i = 0; i < windows.size(); ++i) {
-      const Window window = windows[i];
+  static void reduce(Queue& /*queue*/, std::span<const MappedBox> pieces, Tally* tallies, const Body& body) {
+#pragma omp parallel for schedule(dynamic) if (pieces.size() > 1)
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      const MappedBox piece = pieces[i];
       Tally tally{};
-      for_each_cell(window.box, [&](Index cell) { body(window, cell, tally); });
+      for_each_cell(piece.box, [&](Index cell) { body(piece, cell, tally); });
       tallies[i] = tally;
     }
   }

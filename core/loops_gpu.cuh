@@ -6,7 +6,7 @@
 
 #include "core/cuda.hpp"
 #include "core/device.hpp"
-#include "core/window.hpp"
+#include "core/mapped_box.hpp"
 
 namespace bora {
 
@@ -30,19 +30,19 @@ __device__ __forceinline__ void share_cells(const Box& box, Visit visit) {
 }
 
 template <class Body>
-__global__ void __launch_bounds__(loop_threads) for_each_cell_kernel(const Window* windows, const Body body) {
-  const Window window = windows[blockIdx.x];
-  share_cells(window.box, [&](Index cell) { body(window, cell); });
+__global__ void __launch_bounds__(loop_threads) for_each_cell_kernel(const MappedBox* pieces, const Body body) {
+  const MappedBox piece = pieces[blockIdx.x];
+  share_cells(piece.box, [&](Index cell) { body(piece, cell); });
 }
 
 template <class Tally, class Body>
 __global__ void __launch_bounds__(loop_threads)
-    reduce_kernel(const Window* windows, Tally* tallies, const Body body) {
+    reduce_kernel(const MappedBox* pieces, Tally* tallies, const Body body) {
   __shared__ alignas(Tally) char memory[loop_threads * sizeof(Tally)];
   auto* shared = reinterpret_cast<Tally*>(memory);
-  const Window window = windows[blockIdx.x];
+  const MappedBox piece = pieces[blockIdx.x];
   Tally tally{};
-  share_cells(window.box, [&](Index cell) { body(window, cell, tally); });
+  share_cells(piece.box, [&](Index cell) { body(piece, cell, tally); });
   for (unsigned half = loop_threads / 2; half > 0; half /= 2) {
     if (threadIdx.x >= half && threadIdx.x < 2 * half) shared[threadIdx.x] = tally;
     __syncthreads();
@@ -67,13 +67,13 @@ struct GpuLoops {
   }
 
   template <class Body>
-  static void for_each(Queue& queue, std::span<const Window> windows, const Body& body) {
-    launch(queue, for_each_cell_kernel<Body>, windows.size(), loop_threads, 0, windows.data(), body);
+  static void for_each(Queue& queue, std::span<const MappedBox> pieces, const Body& body) {
+    launch(queue, for_each_cell_kernel<Body>, pieces.size(), loop_threads, 0, pieces.data(), body);
   }
 
   template <class Tally, class Body>
-  static void reduce(Queue& queue, std::span<const Window> windows, Tally* tallies, const Body& body) {
-    launch(queue, reduce_kernel<Tally, Body>, windows.size(), loop_threads, 0, windows.data(), tallies, body);
+  static void reduce(Queue& queue, std::span<const MappedBox> pieces, Tally* tallies, const Body& body) {
+    launch(queue, reduce_kernel<Tally, Body>, pieces.size(), loop_threads, 0, pieces.data(), tallies, body);
   }
 };
 

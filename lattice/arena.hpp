@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/decomposition.hpp"
-#include "core/window.hpp"
+#include "core/mapped_box.hpp"
 
 namespace bora {
 

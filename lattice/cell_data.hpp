@@ -21,7 +21,7 @@ struct ListedCell {
 };
 
 /// Totals over fluid cells, in lattice units.
-struct Survey {
+struct Totals {
   static constexpr std::int64_t none = std::numeric_limits<std::int64_t>::max();
 
   double excess = 0;
@@ -30,7 +30,7 @@ struct Survey {
   /// The lowest-numbered cell that is supersonic, far from its density, or not a number.
   std::int64_t first_diverged = none;
 
-  BORA_PORTABLE void operator+=(const Survey& other) {
+  BORA_PORTABLE void operator+=(const Totals& other) {
     excess += other.excess;
     speed_squared += other.speed_squared;
     velocity += other.velocity;

@@ -1,8 +1,8 @@
-// Work on single cells outside the sweeps, as bodies for the loops of either device. In a window, `first`
+// Work on single cells outside the sweeps, as bodies for the loops of either device. In a piece, `first`
 // addresses the state.
 #pragma once
 
-#include "core/window.hpp"
+#include "core/mapped_box.hpp"
 #include "lattice/cell_data.hpp"
 #include "lattice/scheme.hpp"
 
@@ -22,8 +22,8 @@ struct CopyCells {
   const void* from;
   void* to;
 
-  BORA_PORTABLE void operator()(const Window& window, Index cell) const {
-    Sc::Layout::store(to, Slot::of(window.second(cell)), Sc::Layout::load(from, Slot::of(window.first(cell))));
+  BORA_PORTABLE void operator()(const MappedBox& piece, Index cell) const {
+    Sc::Layout::store(to, Slot::of(piece.second(cell)), Sc::Layout::load(from, Slot::of(piece.first(cell))));
   }
 };
 
@@ -34,12 +34,12 @@ struct WriteCells {
   bool uniform;  ///< whether every cell takes the first state
   void* field;
 
-  BORA_PORTABLE void operator()(const Window& window, Index cell) const {
+  BORA_PORTABLE void operator()(const MappedBox& piece, Index cell) const {
     constexpr int size = Sc::CellState::size;
-    const double* from = values + (uniform ? 0 : window.second(cell) * size);
+    const double* from = values + (uniform ? 0 : piece.second(cell) * size);
     typename Sc::CellState state;
     unroll<size>([&]<int I>() { state.values[I] = static_cast<typename Sc::Real>(from[I]); });
-    Sc::store(field, Slot::of(window.first(cell)), state, 0);
+    Sc::store(field, Slot::of(piece.first(cell)), state, 0);
   }
 };
 
@@ -70,14 +70,14 @@ struct ExtractFields {
     static_cast<Real*>(to.pressure)[place] = static_cast<Real>(pressure);
   }
 
-  BORA_PORTABLE void operator()(const Window& window, Index cell) const {
-    const auto state = Sc::load(field, window.first(cell));
+  BORA_PORTABLE void operator()(const MappedBox& piece, Index cell) const {
+    const auto state = Sc::load(field, piece.first(cell));
     const Vec velocity = to.velocity_unit * cast<double>(velocity_of(state, coefficients));
     const double pressure = to.pressure_unit * (state.excess() - to.zero_excess);
     if (to.doubles) {
-      put<double>(window.second(cell), velocity, pressure);
+      put<double>(piece.second(cell), velocity, pressure);
     } else {
-      put<float>(window.second(cell), velocity, pressure);
+      put<float>(piece.second(cell), velocity, pressure);
     }
   }
 };
@@ -89,31 +89,31 @@ struct ScaleDensity {
   typename Sc::Real change;
   std::int64_t step;
 
-  BORA_PORTABLE void operator()(const Window& window, Index cell) const {
-    auto state = Sc::load(field, window.first(cell));
+  BORA_PORTABLE void operator()(const MappedBox& piece, Index cell) const {
+    auto state = Sc::load(field, piece.first(cell));
     state.excess() = mad(change, state.excess() + 1, state.excess());
     unroll<Sc::CellState::size>([&]<int I>() {
       if constexpr (I > Sc::dimensions) state.values[I] = mad(change, state.values[I], state.values[I]);
     });
-    Sc::store(field, Slot::of(window.first(cell)), state, ~dither_key(cell, step));
+    Sc::store(field, Slot::of(piece.first(cell)), state, ~dither_key(cell, step));
   }
 };
 
 /// `second` numbers the cells of the whole grid.
 template <class Sc>
-struct SurveyCells {
+struct TotalCells {
   const void* field;
   LinkMapView links;
   Coefficients<typename Sc::Real> coefficients;
 
-  BORA_PORTABLE void operator()(const Window& window, Index cell, Survey& survey) const {
+  BORA_PORTABLE void operator()(const MappedBox& piece, Index cell, Totals& totals) const {
     using Real = typename Sc::Real;
-    if (links.word(Slot::of(window.first(cell))) == solid_word) return;
-    const auto state = Sc::load(field, window.first(cell));
+    if (links.word(Slot::of(piece.first(cell))) == solid_word) return;
+    const auto state = Sc::load(field, piece.first(cell));
     const Vec3<Real> velocity = velocity_of(state, coefficients);
     const Real squared = dot(velocity, velocity);
     const bool sound = squared < Real(1.0 / 3) && state.excess() > Real(-0.75) && state.excess() < Real(3);
-    survey += {state.excess(), squared, squared, cast<double>(velocity), sound ? Survey::none : window.second(cell)};
+    totals += {state.excess(), squared, squared, cast<double>(velocity), sound ? Totals::none : piece.second(cell)};
   }
 };
 

@@ -34,7 +34,7 @@ struct Pass {
   void* destination = nullptr;
   LinkMapView links;
   std::array<const void*, max_steps_per_pass> corrections{};  ///< for each of its steps
-  /// The number of its first step is `*batch_step + step_offset`, so that a recorded pass can be replayed.
+  /// The number of its last step is `*batch_step + step_offset`, so that a recorded pass can be replayed.
   const std::int64_t* batch_step = nullptr;
   int step_offset = 0;
 };

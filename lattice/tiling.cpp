@@ -20,7 +20,7 @@ Box with_range(Box box, int axis, std::int64_t begin, std::int64_t end) {
   return box;
 }
 
-bool has_fluid(const Patch& patch, const LinkMap& links) {
+bool has_fluid(const BlockPart& patch, const LinkMap& links) {
   for (std::int64_t y = patch.box.min.y; y < patch.box.max.y; ++y) {
     if (links.any_fluid(patch.block->at({patch.box.min.x, y, patch.box.min.z}), patch.box.size().x)) return true;
   }
@@ -28,10 +28,10 @@ bool has_fluid(const Patch& patch, const LinkMap& links) {
 }
 
 /// Appends the stretches of a column that hold fluid. A short gap costs less than starting again.
-void add_runs(const Patch& column, int steps, int march, const LinkMap& links, std::vector<Patch>& runs) {
+void add_runs(const BlockPart& column, int steps, int march, const LinkMap& links, std::vector<BlockPart>& runs) {
   const std::size_t earlier = runs.size();
   for (std::int64_t z = column.box.min[march]; z < column.box.max[march]; ++z) {
-    const Patch plane{column.block, with_range(column.box, march, z, z + 1)};
+    const BlockPart plane{column.block, with_range(column.box, march, z, z + 1)};
     if (!has_fluid(plane, links)) continue;
     if (runs.size() > earlier && z - runs.back().box.max[march] <= 2 * steps) {
       runs.back().box.max[march] = z + 1;
@@ -41,10 +41,10 @@ void add_runs(const Patch& column, int steps, int march, const LinkMap& links, s
   }
 }
 
-std::vector<Patch> find_runs(std::span<const Patch> patches, const TileShape& shape, int steps, int march,
+std::vector<BlockPart> find_runs(std::span<const BlockPart> patches, const TileShape& shape, int steps, int march,
                              const LinkMap& links) {
-  std::vector<Patch> runs;
-  for (Patch patch : patches) {
+  std::vector<BlockPart> runs;
+  for (BlockPart patch : patches) {
     if (patch.box.empty()) continue;
     if (shape.width == 0) patch.box = with_range(patch.box, 0, patch.block->stored.min.x, patch.block->stored.max.x);
     Index step = patch.box.size();
@@ -62,27 +62,27 @@ std::vector<Patch> find_runs(std::span<const Patch> patches, const TileShape& sh
 
 /// Cuts each run into equal parts of at most `length` planes. Neighbours come together, so that they find each
 /// other's halos in the cache, and the longest first.
-std::vector<Patch> cut_runs(const std::vector<Patch>& runs, std::int64_t length, int march) {
-  std::vector<Patch> parts;
-  for (const Patch& run : runs) {
+std::vector<BlockPart> cut_runs(const std::vector<BlockPart>& runs, std::int64_t length, int march) {
+  std::vector<BlockPart> parts;
+  for (const BlockPart& run : runs) {
     const std::int64_t begin = run.box.min[march], planes = run.box.size()[march], count = ceil_div(planes, length);
     for (std::int64_t i = 0; i < count; ++i) {
       parts.push_back(
           {run.block, with_range(run.box, march, begin + planes * i / count, begin + planes * (i + 1) / count)});
     }
   }
-  std::ranges::stable_sort(parts, {}, [&](const Patch& part) {
+  std::ranges::stable_sort(parts, {}, [&](const BlockPart& part) {
     return std::tuple(-part.box.size()[march], part.block->number, part.box.min[march]);
   });
   return parts;
 }
 
 /// The planes marched until the last tile is done, when each goes to the first worker that is free.
-std::int64_t duration(const std::vector<Patch>& parts, std::int64_t workers, int steps, int march) {
+std::int64_t duration(const std::vector<BlockPart>& parts, std::int64_t workers, int steps, int march) {
   std::priority_queue<std::int64_t, std::vector<std::int64_t>, std::greater<>> busy_until(
       std::greater<>{}, std::vector<std::int64_t>(workers, 0));
   std::int64_t last = 0;
-  for (const Patch& part : parts) {
+  for (const BlockPart& part : parts) {
     const std::int64_t end = busy_until.top() + part.box.size()[march] + 2 * steps + 1;
     busy_until.pop();
     busy_until.push(end);
@@ -91,7 +91,7 @@ std::int64_t duration(const std::vector<Patch>& parts, std::int64_t workers, int
   return last;
 }
 
-Tile make_tile(const Patch& patch, int steps, int march) {
+Tile make_tile(const BlockPart& patch, int steps, int march) {
   const StoredBlock& block = *patch.block;
   const Box readable = intersect(patch.box.grown({steps, steps, steps}), block.stored);
   return {.first = block.at(patch.box.min),
@@ -105,17 +105,17 @@ Tile make_tile(const Patch& patch, int steps, int march) {
 
 }  // namespace
 
-std::vector<Tile> make_tiles(std::span<const Patch> patches, const TileShape& shape, int steps, int march,
+std::vector<Tile> make_tiles(std::span<const BlockPart> patches, const TileShape& shape, int steps, int march,
                              const LinkMap& links) {
-  const std::vector<Patch> runs = find_runs(patches, shape, steps, march, links);
+  const std::vector<BlockPart> runs = find_runs(patches, shape, steps, march, links);
   std::int64_t longest = 0;
-  for (const Patch& run : runs) longest = std::max(longest, run.box.size()[march]);
+  for (const BlockPart& run : runs) longest = std::max(longest, run.box.size()[march]);
 
-  std::vector<Patch> best;
+  std::vector<BlockPart> best;
   std::int64_t shortest = std::numeric_limits<std::int64_t>::max();
   const std::int64_t fewest = std::max<std::int64_t>(ceil_div(longest, shape.planes), 1);
   for (std::int64_t count = fewest; count <= longest; count += 1 + count / 32) {
-    std::vector<Patch> parts = cut_runs(runs, ceil_div(longest, count), march);
+    std::vector<BlockPart> parts = cut_runs(runs, ceil_div(longest, count), march);
     const bool plenty = std::ssize(parts) > 16 * shape.concurrent;
     const std::int64_t time = duration(parts, shape.concurrent, steps, march);
     if (time < shortest) {
@@ -127,14 +127,14 @@ std::vector<Tile> make_tiles(std::span<const Patch> patches, const TileShape& sh
 
   std::vector<Tile> tiles;
   tiles.reserve(best.size());
-  for (const Patch& part : best) tiles.push_back(make_tile(part, steps, march));
+  for (const BlockPart& part : best) tiles.push_back(make_tile(part, steps, march));
   return tiles;
 }
 
-std::vector<std::vector<Patch>> make_slabs(std::span<const Patch> patches, std::int64_t limit, int march) {
-  std::vector<std::vector<Patch>> slabs;
+std::vector<std::vector<BlockPart>> make_slabs(std::span<const BlockPart> patches, std::int64_t limit, int march) {
+  std::vector<std::vector<BlockPart>> slabs;
   std::int64_t slab_end = 0;
-  for (const Patch& patch : patches) {
+  for (const BlockPart& patch : patches) {
     const StoredBlock& block = *patch.block;
     for (std::int64_t z = patch.box.min[march]; z < patch.box.max[march];) {
       const std::int64_t start = block.first + (z - block.stored.min[march]) * block.plane_size;
@@ -150,12 +150,12 @@ std::vector<std::vector<Patch>> make_slabs(std::span<const Patch> patches, std::
   return slabs;
 }
 
-std::vector<Patch> peel(Patch& interior, std::vector<Box> sent, const TileShape& shape, int march) {
+std::vector<BlockPart> peel(BlockPart& interior, std::vector<Box> sent, const TileShape& shape, int march) {
   std::ranges::stable_sort(sent, std::greater<>{}, &Box::count);  // faces take their edges and corners along
   Box& box = interior.box;
   Index grain{shape.width != 0 ? shape.width : box.size().x, shape.width != 0 ? shape.rows : 1, 1};
   grain[march] = 1;
-  std::vector<Patch> slices;
+  std::vector<BlockPart> slices;
   for (const Box& cells : sent) {
     if (intersect(cells, box).empty()) continue;
     Box slice = box, rest{};

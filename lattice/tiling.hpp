@@ -10,20 +10,20 @@
 namespace bora {
 
 /// Some of a block's stored cells.
-struct Patch {
+struct BlockPart {
   const StoredBlock* block = nullptr;
   Box box;
 };
 
 /// Tiles that cover the fluid in `patches`, for a pass of `steps`. Their length along the march is chosen so
 /// that the device, working through them in order, finishes soonest.
-std::vector<Tile> make_tiles(std::span<const Patch> patches, const TileShape& shape, int steps, int march,
+std::vector<Tile> make_tiles(std::span<const BlockPart> patches, const TileShape& shape, int steps, int march,
                              const LinkMap& links);
 
 /// Groups `patches`, which are in memory order, into slabs that each span at most `limit` stored cells.
-std::vector<std::vector<Patch>> make_slabs(std::span<const Patch> patches, std::int64_t limit, int march);
+std::vector<std::vector<BlockPart>> make_slabs(std::span<const BlockPart> patches, std::int64_t limit, int march);
 
 /// Takes slices off `interior`, in whole tiles, until it holds none of `sent`, and returns them.
-std::vector<Patch> peel(Patch& interior, std::vector<Box> sent, const TileShape& shape, int march);
+std::vector<BlockPart> peel(BlockPart& interior, std::vector<Box> sent, const TileShape& shape, int march);
 
 }  // namespace bora

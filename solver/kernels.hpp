@@ -7,7 +7,7 @@
 
 #include "boundary/link.hpp"
 #include "core/device.hpp"
-#include "core/window.hpp"
+#include "core/mapped_box.hpp"
 #include "lattice/arena.hpp"
 #include "lattice/cell_data.hpp"
 #include "lattice/pass.hpp"
@@ -42,7 +42,7 @@ class Kernels {
   Kernels& operator=(const Kernels&) = delete;
   virtual ~Kernels() = default;
 
-  using Windows = std::span<const Window>;
+  using Pieces = std::span<const MappedBox>;
 
   virtual SchemeFacts facts() const = 0;
   virtual TileShape tile_shape(int steps, std::int64_t row_length) const = 0;
@@ -52,12 +52,12 @@ class Kernels {
   virtual void correct(Queue& queue, std::span<const BoundaryCell> cells, const RuleInput& input,
                        void* corrections) = 0;
 
-  virtual void copy(Queue& queue, Windows windows, const void* from, void* to) = 0;
-  virtual void write(Queue& queue, Windows windows, const double* values, bool uniform, void* field) = 0;
+  virtual void copy(Queue& queue, Pieces pieces, const void* from, void* to) = 0;
+  virtual void write(Queue& queue, Pieces pieces, const double* values, bool uniform, void* field) = 0;
   virtual void read(Queue& queue, std::span<const std::int64_t> cells, const void* field, double* values) = 0;
-  virtual void extract(Queue& queue, Windows windows, const void* field, const FieldArrays& arrays) = 0;
-  virtual void scale_density(Queue& queue, Windows windows, void* field, double change, std::int64_t step) = 0;
-  virtual void survey(Queue& queue, Windows windows, const void* field, LinkMapView links, Survey* surveys) = 0;
+  virtual void extract(Queue& queue, Pieces pieces, const void* field, const FieldArrays& arrays) = 0;
+  virtual void scale_density(Queue& queue, Pieces pieces, void* field, double change, std::int64_t step) = 0;
+  virtual void total(Queue& queue, Pieces pieces, const void* field, LinkMapView links, Totals* totals) = 0;
 };
 
 }  // namespace bora

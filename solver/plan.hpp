@@ -10,8 +10,11 @@
 #include "core/units.hpp"
 #include "geometry/geometry.hpp"
 #include "solver/setup.hpp"
+#include "solver/surfaces.hpp"
 
 namespace bora {
+
+struct KernelRequest;
 
 /// How to run a set-up. Only the precision changes the result by more than round-off.
 struct Execution {
@@ -23,13 +26,6 @@ struct Execution {
   int halo_width = 0;
   int buffers = 0;                       ///< copies of the state: 1 or 2
   std::int64_t shared_memory_limit = 0;  ///< bytes for each GPU thread block
-};
-
-/// A boundary with its material number, and with every choice made.
-struct Surface {
-  Material material = no_material;
-  std::string name;
-  Condition condition;
 };
 
 struct Plan {
@@ -46,6 +42,8 @@ struct Plan {
   std::vector<std::string> notes;  ///< choices that the user should know of, one line each
 
   const Grid& grid() const { return geometry.grid(); }
+  const Surface& surface(Material material) const { return surfaces.at(material - 2); }
+  KernelRequest kernel_request() const;
 };
 
 /// Collective. Throws `InputError` on every rank if the set-up cannot work or does not fit.

@@ -47,6 +47,7 @@ class Simulation {
   std::int64_t fluid_cells() const;
   /// What this rank has taken of its device's memory.
   std::int64_t device_bytes() const;
+  int steps_per_pass() const;
   std::int64_t step() const;
   double time() const;  ///< s
 

@@ -39,28 +39,28 @@ class KernelSet final : public Kernels {
     Loops::for_each(queue, std::ssize(cells), CorrectCells<Sc>{cells.data(), input, coefficients_, typed});
   }
 
-  void copy(Queue& queue, Windows windows, const void* from, void* to) override {
-    Loops::for_each(queue, windows, CopyCells<Sc>{from, to});
+  void copy(Queue& queue, Pieces pieces, const void* from, void* to) override {
+    Loops::for_each(queue, pieces, CopyCells<Sc>{from, to});
   }
 
-  void write(Queue& queue, Windows windows, const double* values, bool uniform, void* field) override {
-    Loops::for_each(queue, windows, WriteCells<Sc>{values, uniform, field});
+  void write(Queue& queue, Pieces pieces, const double* values, bool uniform, void* field) override {
+    Loops::for_each(queue, pieces, WriteCells<Sc>{values, uniform, field});
   }
 
   void read(Queue& queue, std::span<const std::int64_t> cells, const void* field, double* values) override {
     Loops::for_each(queue, std::ssize(cells), ReadCells<Sc>{cells.data(), field, values});
   }
 
-  void extract(Queue& queue, Windows windows, const void* field, const FieldArrays& arrays) override {
-    Loops::for_each(queue, windows, ExtractFields<Sc>{field, coefficients_, arrays});
+  void extract(Queue& queue, Pieces pieces, const void* field, const FieldArrays& arrays) override {
+    Loops::for_each(queue, pieces, ExtractFields<Sc>{field, coefficients_, arrays});
   }
 
-  void scale_density(Queue& queue, Windows windows, void* field, double change, std::int64_t step) override {
-    Loops::for_each(queue, windows, ScaleDensity<Sc>{field, static_cast<Real>(change), step});
+  void scale_density(Queue& queue, Pieces pieces, void* field, double change, std::int64_t step) override {
+    Loops::for_each(queue, pieces, ScaleDensity<Sc>{field, static_cast<Real>(change), step});
   }
 
-  void survey(Queue& queue, Windows windows, const void* field, LinkMapView links, Survey* surveys) override {
-    Loops::reduce(queue, windows, surveys, SurveyCells<Sc>{field, links, coefficients_});
+  void total(Queue& queue, Pieces pieces, const void* field, LinkMapView links, Totals* totals) override {
+    Loops::reduce(queue, pieces, totals, TotalCells<Sc>{field, links, coefficients_});
   }
 
  private:

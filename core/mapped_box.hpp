@@ -29,24 +29,24 @@ struct Addressing {
 };
 
 /// A box of cells and their places in up to two arrays.
-struct Window {
+struct MappedBox {
   Box box;
   Addressing first{}, second{};
 };
 
-/// Appends `window` in pieces of at most `limit` cells.
-inline void split(const Window& window, std::int64_t limit, std::vector<Window>& pieces) {
-  if (window.box.empty()) return;
+/// Appends `whole` in pieces of at most `limit` cells.
+inline void split(const MappedBox& whole, std::int64_t limit, std::vector<MappedBox>& pieces) {
+  if (whole.box.empty()) return;
   Index step;
   for (int axis = 0; axis < 3; ++axis) {
-    step[axis] = std::clamp<std::int64_t>(limit, 1, window.box.size()[axis]);
+    step[axis] = std::clamp<std::int64_t>(limit, 1, whole.box.size()[axis]);
     limit /= step[axis];
   }
-  const Box& box = window.box;
+  const Box& box = whole.box;
   for (std::int64_t z = box.min.z; z < box.max.z; z += step.z) {
     for (std::int64_t y = box.min.y; y < box.max.y; y += step.y) {
       for (std::int64_t x = box.min.x; x < box.max.x; x += step.x) {
-        pieces.push_back({intersect(box, Box{{}, step}.shifted({x, y, z})), window.first, window.second});
+        pieces.push_back({intersect(box, Box{{}, step}.shifted({x, y, z})), whole.first, whole.second});
       }
     }
   }

@@ -1,0 +1,80 @@
+#include "solver/initial_state.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "lattice/state.hpp"
+
+namespace bora {
+namespace {
+
+/// Evaluates a user's field at each cell of a box. It may not be safe to call from several threads.
+template <class Value>
+std::vector<Value> evaluate(const std::function<Value(Vec)>& field, const Grid& grid, const Box& box, double unit) {
+  std::vector<Value> values(box.count());
+  if (!field) return values;
+  auto next = values.begin();
+  for_each_cell(box, [&](Index cell) { *next++ = field(grid.position(grid.wrap(cell))) / unit; });
+  return values;
+}
+
+/// `around` holds the lattice velocities of a box that reaches one cell past `cell`.
+template <int D>
+State<D, double> state_at(Index cell, double excess, const Box& box, const std::vector<Vec>& around,
+                          const Physics& physics) {
+  std::array<Vec, D> gradient;
+  double divergence = 0;
+  for (int a = 0; a < D; ++a) {
+    Index along;
+    along[a] = 1;
+    gradient[a] = (around[box.offset(cell + along)] - around[box.offset(cell - along)]) / 2.0;
+    if (!std::isfinite(norm(gradient[a]))) gradient[a] = {};  // a field need not be defined inside a wall
+    divergence += gradient[a][a];
+  }
+  const double scale = -(1 + excess) * sound_speed_squared / physics.relaxation_rate;
+  State<D, double> state{};
+  state.excess() = excess;
+  for (int a = 0; a < D; ++a) state.velocity(a) = around[box.offset(cell)][a] + physics.acceleration[a] / 2;
+  for (int a = 0; a < D - 1; ++a) state.stored_normal(a) = 2 * scale * (gradient[a][a] - divergence / D);
+  for_each_pair<D>([&]<int A, int B>() { state.shear(A, B) = scale * (gradient[A][B] + gradient[B][A]); });
+  return state;
+}
+
+template <int D>
+std::vector<double> states_in(const Plan& plan, const Box& box) {
+  const Grid& grid = plan.grid();
+  const Box wider = box.grown(grid.margin(1));
+  const auto velocities = evaluate(plan.setup.initial.velocity, grid, wider, plan.units.velocity());
+  const auto excesses = evaluate(plan.setup.initial.pressure, grid, box, plan.units.pressure() * sound_speed_squared);
+  const Physics physics = plan.kernel_request().physics;
+  std::vector<double> values(box.count() * state_size(D));
+#pragma omp parallel for schedule(static)
+  for (std::int64_t i = 0; i < box.count(); ++i) {
+    const State<D, double> state = state_at<D>(box.cell(i), excesses[i], wider, velocities, physics);
+    std::ranges::copy(state.values, values.begin() + i * state_size(D));
+  }
+  return values;
+}
+
+}  // namespace
+
+void write_initial_state(Subdomain& subdomain) {
+  const Plan& plan = subdomain.plan;
+  Queue& queue = *subdomain.queue;
+  const bool uniform = !plan.setup.initial.velocity && !plan.setup.initial.pressure;
+  const auto write = [&](const std::vector<MappedBox>& boxes, const Box& evaluated) {
+    const Buffer<double> values(queue, plan.grid().dimensions == 2 ? states_in<2>(plan, evaluated)
+                                                                    : states_in<3>(plan, evaluated));
+    const Buffer<MappedBox> pieces(queue, subdomain.in_pieces(boxes));
+    subdomain.kernels->write(queue, all_of(pieces), values.data(), uniform, subdomain.state());
+    queue.finish();
+  };
+
+  constexpr std::int64_t cells_at_once = 1 << 22;
+  std::vector<MappedBox> parts;
+  for (const StoredBlock& block : subdomain.arena.blocks) split({block.stored, block.at}, cells_at_once, parts);
+  if (uniform) return write(parts, {{}, {1, 1, 1}});
+  for (const MappedBox& part : parts) write({{part.box, part.first, Addressing::packed(part.box)}}, part.box);
+}
+
+}  // namespace bora

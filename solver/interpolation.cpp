@@ -1,0 +1,139 @@
+#include "solver/interpolation.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <span>
+
+namespace bora {
+namespace {
+
+/// The weight of the node at `node` among those at -1, 0, 1 and 2, for a point at `t`.
+double cubic_weight(std::int64_t node, double t) {
+  double weight = 1;
+  for (std::int64_t other = -1; other <= 2; ++other) {
+    if (other != node) weight *= (t - static_cast<double>(other)) / static_cast<double>(node - other);
+  }
+  return weight;
+}
+
+constexpr int term_count = 10;
+using Terms = std::array<double, term_count>;
+
+Terms monomials(Vec r) { return {1, r.x, r.y, r.z, r.x * r.x, r.y * r.y, r.z * r.z, r.x * r.y, r.x * r.z, r.y * r.z}; }
+
+/// The weights that give a fitted quadratic's value at the origin from its values at `offsets`, in spacings.
+std::vector<double> fit_weights(const std::vector<Vec>& offsets) {
+  const auto nearness = [](Vec r) { return std::exp(-dot(r, r) / 2) / (dot(r, r) + 1e-6); };
+  std::array<Terms, term_count> normal{};
+  for (const Vec& offset : offsets) {
+    const Terms terms = monomials(offset);
+    const double weight = nearness(offset);
+    for (int i = 0; i < term_count; ++i) {
+      for (int j = 0; j < term_count; ++j) normal[i][j] += weight * terms[i] * terms[j];
+    }
+  }
+  // Terms that the points cannot tell apart, as in a gap one cell wide, go to the lower order.
+  for (int i = 1; i < term_count; ++i) normal[i][i] += i < 4 ? 1e-10 : 1e-7;
+
+  Terms solution{1};
+  for (int pivot = 0; pivot < term_count; ++pivot) {
+    for (int i = 0; i < term_count; ++i) {
+      if (i == pivot) continue;
+      const double factor = normal[i][pivot] / normal[pivot][pivot];
+      for (int j = pivot; j < term_count; ++j) normal[i][j] -= factor * normal[pivot][j];
+      solution[i] -= factor * solution[pivot];
+    }
+  }
+  std::vector<double> weights;
+  for (const Vec& offset : offsets) {
+    const Terms terms = monomials(offset);
+    double sum = 0;
+    for (int i = 0; i < term_count; ++i) sum += terms[i] * solution[i] / normal[i][i];
+    weights.push_back(nearness(offset) * sum);
+  }
+  return weights;
+}
+
+/// The fluid cells that can be reached from the one nearest to `at` without crossing a wall, however thin.
+std::vector<Index> reachable_cells(const BlockGeometry& geometry, DirectionSet directions, Vec at) {
+  const Box& box = geometry.box;
+  std::vector<Index> cells;
+  double nearest = 3;
+  for_each_cell(box, [&](Index cell) {
+    const Vec offset = cast<double>(cell) - at;
+    if (geometry.materials[box.offset(cell)] != fluid_material || dot(offset, offset) >= nearest) return;
+    nearest = dot(offset, offset);
+    cells = {cell};
+  });
+  std::vector<DirectionSet> open(box.count(), directions);
+  for (const WallCell& wall : geometry.wall_cells) open[wall.offset] &= ~wall.cut;
+  std::vector<bool> seen(box.count());
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    seen[box.offset(cells[i])] = true;
+    for (DirectionSet left = open[box.offset(cells[i])]; left != 0; left &= left - 1) {
+      const Index next = cells[i] + step_of(std::countr_zero(left));
+      if (!box.contains(next) || seen[box.offset(next)]) continue;
+      seen[box.offset(next)] = true;
+      cells.push_back(next);
+    }
+  }
+  return cells;
+}
+
+Interpolation fit(const Plan& plan, const BlockGeometry& geometry, DirectionSet directions, Vec at) {
+  const std::vector<Index> cells = reachable_cells(geometry, directions, at);
+  if (cells.empty()) return {};
+  std::vector<Vec> offsets, wall_velocities;
+  for (const Index& cell : cells) offsets.push_back(cast<double>(cell) - at);
+  const std::vector<double> pressure = fit_weights(offsets);
+  for (const WallCell& wall : geometry.wall_cells) {
+    const Index cell = geometry.box.cell(wall.offset);
+    if (std::ranges::find(cells, cell) == cells.end()) continue;
+    for (const CutLink& cut : std::span(geometry.links).subspan(wall.first_link, std::popcount(wall.cut))) {
+      const Surface& surface = plan.surface(cut.material);
+      if (!std::holds_alternative<Wall>(surface.condition)) continue;
+      offsets.push_back(cast<double>(cell) + cut.fraction * cast<double>(step_of(cut.direction)) - at);
+      wall_velocities.push_back(surface_velocity(surface, crossing_of(plan.grid(), cell, cut)));
+    }
+  }
+  const std::vector<double> velocity = fit_weights(offsets);
+  Interpolation result;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    result.terms.push_back({plan.grid().wrap(cells[i]), velocity[i], pressure[i]});
+  }
+  for (std::size_t i = 0; i < wall_velocities.size(); ++i) {
+    result.wall_velocity += velocity[cells.size() + i] * wall_velocities[i];
+  }
+  return result;
+}
+
+}  // namespace
+
+Interpolation interpolate_at(const Plan& plan, DirectionSet directions, Vec point) {
+  const Grid& grid = plan.grid();
+  Vec at = (point - grid.origin) / grid.spacing;
+  if (grid.dimensions == 2) at.z = 0;
+  if (!(norm(at) < 1e9)) return {};
+  const Index base = cast<std::int64_t>(Vec{std::floor(at.x), std::floor(at.y), std::floor(at.z)});
+  const Box inner{base, base + grid.margin(1) + Index{1, 1, 1}}, support = inner.grown(grid.margin(1));
+  const BlockGeometry geometry = plan.geometry.build(inner.grown(grid.margin(2)), directions);
+
+  bool open = std::ranges::none_of(geometry.wall_cells,
+                                   [&](const WallCell& wall) { return inner.contains(geometry.box.cell(wall.offset)); });
+  for_each_cell(support, [&](Index cell) { open &= geometry.materials[geometry.box.offset(cell)] == fluid_material; });
+  if (!open) return fit(plan, geometry, directions, at);
+
+  Interpolation result;
+  for_each_cell(support, [&](Index cell) {
+    double weight = 1;
+    for (int axis = 0; axis < grid.dimensions; ++axis) {
+      weight *= cubic_weight(cell[axis] - base[axis], at[axis] - static_cast<double>(base[axis]));
+    }
+    result.terms.push_back({grid.wrap(cell), weight, weight});
+  });
+  return result;
+}
+
+}  // namespace bora

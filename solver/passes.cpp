@@ -1,0 +1,123 @@
+#include "solver/passes.hpp"
+
+#include <algorithm>
+
+#include "core/profile.hpp"
+
+namespace bora {
+
+Passes::Passes(Subdomain& subdomain, const Halos& halos)
+    : subdomain_(subdomain), halos_(halos), material_count_(subdomain.plan.surfaces.size() + 2) {
+  const LinkTable& table = subdomain.table;
+  const std::vector<ListedCell> cells_read =
+      subdomain.facts.most_steps > 1 ? table.cells_read() : std::vector<ListedCell>{};
+  steps_per_pass_ = choose_steps_per_pass(std::ssize(cells_read));
+  if (steps_per_pass_ > 1) cells_read_ = subdomain.upload(cells_read);
+  links_ = subdomain.upload(table.links);
+  varying_ = subdomain.upload(table.varying);
+  factors_ = subdomain.upload(std::vector<double>(batch_limit * material_count_, 1.0));
+  batch_step_ = subdomain.reserve<std::int64_t>(1);
+
+  Queue& queue = *subdomain.queue;
+  const Buffer<BoundaryCell> steady(queue, table.steady);
+  for (int step = 0; step < steps_per_pass_; ++step) {
+    corrections_.at(step) = subdomain.reserve<std::byte>(table.map.corrections() * subdomain.facts.correction_bytes);
+    subdomain.kernels->correct(queue, all_of(steady), input_at(0, subdomain.state()), corrections_.at(step).data());
+  }
+  queue.finish();
+}
+
+/// A second step's rules need the state after the first, which is gathered cell by cell into the other buffer.
+/// That costs about ten times a swept cell.
+int Passes::choose_steps_per_pass(std::int64_t cells_read) const {
+  const Plan& plan = subdomain_.plan;
+  const Execution& execution = plan.execution;
+  std::array<std::int64_t, 2> counts{cells_read, subdomain_.arena.cells};
+  plan.machine.communicator.reduce(counts, Reduction::sum);
+  const std::int64_t most =
+      plan.machine.communicator.reduced<std::int64_t>(subdomain_.facts.most_steps, Reduction::min);
+  if (most == 1 || execution.halo_width == 1 || (counts[0] > 0 && execution.buffers == 1)) return 1;
+  if (execution.steps_per_pass > 0) return execution.steps_per_pass;
+  return counts[0] * 16 > counts[1] ? 1 : 2;
+}
+
+void Passes::begin_batch(std::int64_t step, int /*steps*/) {
+  if (subdomain_.plan.execution.precision == Precision::fp16) batch_step_.upload(*subdomain_.queue, {&step, 1});
+}
+
+std::vector<BlockPart> Passes::parts_of(Cover cover, const TileShape& shape) const {
+  const Arena& arena = subdomain_.arena;
+  std::vector<BlockPart> parts;
+  for (std::size_t i = 0; i < arena.blocks.size(); ++i) {
+    const StoredBlock& block = arena.blocks[i];
+    BlockPart part{&block, cover == Cover::wide ? block.steppable : block.owned};
+    if (cover == Cover::edge || cover == Cover::interior) {
+      const std::vector<BlockPart> slices = peel(part, halos_.sent_from(i), shape, arena.march);
+      if (cover == Cover::edge) parts.insert(parts.end(), slices.begin(), slices.end());
+    }
+    if (cover != Cover::edge) parts.push_back(part);
+  }
+  return parts;
+}
+
+void Passes::prepare(Cover cover, int steps) {
+  Slabs& slabs = slabs_.at(steps - 1).at(static_cast<int>(cover));
+  if (!slabs.launches.empty()) return;
+  const Arena& arena = subdomain_.arena;
+  std::int64_t row_length = 1;
+  for (const StoredBlock& block : arena.blocks) row_length = std::max(row_length, block.stored.size().x);
+  const TileShape shape = subdomain_.kernels->tile_shape(steps, row_length);
+
+  std::vector<std::vector<BlockPart>> groups{parts_of(cover, shape)};
+  if (subdomain_.plan.execution.buffers == 1 && !groups[0].empty()) {
+    groups = make_slabs(groups[0], StateBuffers::slab_cells(arena), arena.march);
+  }
+  std::vector<Tile> tiles;
+  std::vector<std::size_t> ends;
+  for (const std::vector<BlockPart>& group : groups) {
+    const std::vector<Tile> more = make_tiles(group, shape, steps, arena.march, subdomain_.table.map);
+    tiles.insert(tiles.end(), more.begin(), more.end());
+    ends.push_back(tiles.size());
+  }
+  slabs.tiles = subdomain_.upload(tiles);
+  std::size_t begin = 0;
+  for (const std::size_t end : ends) {
+    slabs.launches.push_back(all_of(slabs.tiles).subspan(begin, end - begin));
+    begin = end;
+  }
+}
+
+Pass Passes::pass_at(PassPlace place) const {
+  return {.source = subdomain_.buffers.side(place.side),
+          .destination = subdomain_.buffers.side(1 - place.side),
+          .links = subdomain_.link_map(),
+          .corrections = {corrections_[0].data(), corrections_[1].data()},
+          .batch_step = batch_step_.data(),
+          .step_offset = place.offset + place.steps - 1};
+}
+
+RuleInput Passes::input_at(int offset, const void* field) const {
+  return {field, links_.data(), factors_.data() + offset * material_count_};
+}
+
+void Passes::correct(Queue& queue, PassPlace place) {
+  if (varying_.size() == 0) return;
+  const PhaseScope scope(Phase::boundary, &queue);
+  Kernels& kernels = *subdomain_.kernels;
+  const Pass pass = pass_at(place);
+  kernels.correct(queue, all_of(varying_), input_at(place.offset, pass.source), corrections_[0].data());
+  if (place.steps == 1) return;
+  kernels.step_cells(queue, pass, all_of(cells_read_));
+  kernels.correct(queue, all_of(varying_), input_at(place.offset + 1, pass.destination), corrections_[1].data());
+}
+
+void Passes::sweep(Queue& queue, PassPlace place, Cover cover) {
+  const PhaseScope scope(cover == Cover::edge ? Phase::edge_sweep : Phase::sweep, &queue);
+  const auto& launches = slabs_.at(place.steps - 1).at(static_cast<int>(cover)).launches;
+  for (std::size_t i = 0; i < launches.size(); ++i) {
+    const std::size_t slab = place.side == 1 ? i : launches.size() - 1 - i;
+    subdomain_.kernels->sweep(queue, pass_at(place), place.steps, launches[slab]);
+  }
+}
+
+}  // namespace bora

@@ -1,0 +1,162 @@
+#include "solver/simulation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <optional>
+
+#include "core/error.hpp"
+#include "core/profile.hpp"
+#include "solver/initial_state.hpp"
+#include "solver/readout.hpp"
+#include "solver/steadiness.hpp"
+#include "solver/stepper.hpp"
+
+namespace bora {
+namespace {
+
+/// A check reads the state once, so this keeps its cost under half a percent.
+constexpr std::int64_t steps_between_checks = 256;
+
+std::string divergence_message(const Plan& plan, std::int64_t step, std::int64_t cell) {
+  const Grid& grid = plan.grid();
+  const Vec at = grid.position(grid.box().cell(cell));
+  const std::string place = grid.dimensions == 2 ? fmt::format("({:g}, {:g})", at.x, at.y)
+                                                 : fmt::format("({:g}, {:g}, {:g})", at.x, at.y, at.z);
+  if (step == 0) {
+    return fmt::format("The initial state at {} m is not finite, or is far beyond the velocity scale.", place);
+  }
+  return fmt::format(
+      "The flow diverged by step {} (t = {:g} s); the first bad cell is at {} m. The relaxation time is {:.5g} and "
+      "the Mach number {:.2g}. Raise the resolution, lower the Reynolds number or the lattice velocity, or try the "
+      "one-cell wall rule{}.",
+      step, static_cast<double>(step) * plan.units.time, place, plan.relaxation_time, plan.mach,
+      plan.execution.precision == Precision::fp16 ? "; 16-bit storage also ends at 0.25 cells per step" : "");
+}
+
+}  // namespace
+
+struct Simulation::Parts {
+  explicit Parts(Plan chosen) : plan(std::move(chosen)) {
+    const PhaseScope scope(Phase::setup);
+    const Communicator& communicator = plan.machine.communicator;
+    communicator.agree([&] {
+      subdomain.emplace(plan);
+      write_initial_state(*subdomain);
+      partial_totals = subdomain->reserve<Totals>(subdomain->owned.size());
+    });
+    std::vector<std::string> names{"fluid"};
+    for (const Surface& surface : plan.surfaces) names.push_back(surface.name);
+    materials = subdomain->materials.total(communicator, plan.grid(), names);
+    if (fluid_cells() == 0) throw InputError("The domain holds no fluid.");
+    stepper.emplace(*subdomain);
+    steadiness.emplace(*subdomain, fluid_cells());
+    initial_excess = mean_excess();
+    steadiness->observe(0);
+  }
+
+  std::int64_t fluid_cells() const { return materials.front().count; }
+  double mean_excess() { return totals().excess / static_cast<double>(fluid_cells()); }
+
+  /// Collective, the first time at each step.
+  const Totals& totals() {
+    if (totals_step == step) return last_totals;
+    const PhaseScope scope(Phase::statistics);
+    Queue& queue = *subdomain->queue;
+    subdomain->kernels->total(queue, all_of(subdomain->owned), subdomain->state(), subdomain->link_map(),
+                              partial_totals.data());
+    Totals own;
+    for (const Totals& part : partial_totals.download(queue)) own += part;
+    last_totals = {};
+    for (const std::string& bytes : plan.machine.communicator.gather({reinterpret_cast<const char*>(&own), sizeof own})) {
+      std::memcpy(&own, bytes.data(), sizeof own);
+      last_totals += own;
+    }
+    if (last_totals.first_diverged != Totals::none) {
+      const std::string message = divergence_message(plan, step, last_totals.first_diverged);
+      if (step == 0) throw InputError(message);
+      throw DivergenceError(message);
+    }
+    totals_step = step;
+    return last_totals;
+  }
+
+  /// Interpolated walls leak mass. Putting it back cell by cell would spoil their accuracy; scaling the whole
+  /// field changes nothing else.
+  void restore_mass() {
+    const double change = (1 + initial_excess) / (1 + mean_excess()) - 1;
+    if (std::abs(change) < (plan.execution.precision == Precision::fp64 ? 1e-11 : 2e-7)) return;
+    subdomain->kernels->scale_density(*subdomain->queue, all_of(subdomain->owned), subdomain->state(), change, step);
+    stepper->halos().refresh(step);
+    last_totals.excess = initial_excess * static_cast<double>(fluid_cells());
+  }
+
+  /// The density less one at which the gauge pressure is zero, as of the last `totals`.
+  double zero_excess() const { return last_totals.excess / static_cast<double>(fluid_cells()) - initial_excess; }
+
+  Plan plan;
+  std::optional<Subdomain> subdomain;
+  std::optional<Stepper> stepper;
+  std::optional<Steadiness> steadiness;
+  std::vector<MaterialStatistics> materials;
+  std::int64_t step = 0, totals_step = -1;
+  Buffer<Totals> partial_totals;
+  Totals last_totals;
+  double initial_excess = 0;
+};
+
+Simulation::Simulation(Plan plan) : parts_(std::make_unique<Parts>(std::move(plan))) {}
+Simulation::~Simulation() = default;
+
+const Plan& Simulation::plan() const { return parts_->plan; }
+const std::vector<MaterialStatistics>& Simulation::materials() const { return parts_->materials; }
+std::int64_t Simulation::fluid_cells() const { return parts_->fluid_cells(); }
+std::int64_t Simulation::device_bytes() const { return parts_->subdomain->device_bytes; }
+int Simulation::steps_per_pass() const { return parts_->stepper->steps_per_pass(); }
+std::int64_t Simulation::step() const { return parts_->step; }
+double Simulation::time() const { return static_cast<double>(step()) * plan().units.time; }
+std::int64_t Simulation::check_interval() const { return steps_between_checks; }
+double Simulation::unsteadiness() const { return parts_->steadiness->change(); }
+bool Simulation::is_steady(double tolerance) const { return parts_->steadiness->is_steady(tolerance); }
+
+void Simulation::advance(std::int64_t steps) {
+  Parts& parts = *parts_;
+  for (const std::int64_t end = parts.step + steps; parts.step < end;) {
+    const std::int64_t count = std::min(check_interval() - parts.step % check_interval(), end - parts.step);
+    parts.stepper->advance(parts.step, count);
+    parts.step += count;
+    if (parts.step % check_interval() != 0) continue;
+    parts.subdomain->queue->finish();
+    parts.restore_mass();
+    const PhaseScope scope(Phase::statistics);
+    parts.steadiness->observe(parts.step);
+  }
+  parts.subdomain->queue->finish();
+}
+
+Diagnostics Simulation::diagnostics() {
+  const Totals& totals = parts_->totals();
+  const Units& units = plan().units;
+  const auto count = static_cast<double>(fluid_cells());
+  return {.mean_density = units.density * (1 + totals.excess / count),
+          .kinetic_energy = units.velocity() * units.velocity() * totals.speed_squared / count / 2,
+          .max_speed = units.velocity() * std::sqrt(totals.largest_speed_squared),
+          .mean_velocity = units.velocity() * totals.velocity / count};
+}
+
+std::vector<Sample> Simulation::sample(std::span<const Vec> points) {
+  parts_->totals();
+  return PointReader(*parts_->subdomain, points).read(parts_->zero_excess());
+}
+
+template <class Real>
+Fields<Real> Simulation::read(const Block& block, const Box& box) const {
+  return read_fields<Real>(*parts_->subdomain, block, box, parts_->zero_excess());
+}
+
+template Fields<float> Simulation::read(const Block&, const Box&) const;
+template Fields<double> Simulation::read(const Block&, const Box&) const;
+
+}  // namespace bora

@@ -1,0 +1,63 @@
+#include "solver/steadiness.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "lattice/format.hpp"
+
+namespace bora {
+
+Steadiness::Steadiness(Subdomain& subdomain, std::int64_t fluid_cells)
+    : subdomain_(subdomain), changes_(3, std::numeric_limits<double>::infinity()) {
+  // Each row has a sample every `stride` cells, from a scattered start, so that no thin passage is missed.
+  constexpr std::int64_t samples = 1 << 15;
+  const std::int64_t stride = fluid_cells / samples + 1;
+  const LinkMapView links = subdomain.table.map.view();
+  std::vector<std::int64_t> cells;
+  for (const StoredBlock& block : subdomain.arena.blocks) {
+    Box starts = block.owned;
+    starts.max.x = starts.min.x + 1;
+    for_each_cell(starts, [&](Index cell) {
+      const std::int64_t phase = dither_key({0, cell.y, cell.z}) >> 4;
+      for (cell.x += (stride - (cell.x + phase) % stride) % stride; cell.x < block.owned.max.x; cell.x += stride) {
+        if (links.word(Slot::of(block.at(cell))) != solid_word) cells.push_back(block.at(cell));
+      }
+    });
+  }
+  cells_ = subdomain.upload(cells);
+  velocities_.resize(cells.size());
+}
+
+void Steadiness::observe(std::int64_t step) {
+  if (last_step_ >= 0 && 10 * (step - last_step_) < step) return;
+  const std::vector<double> states = subdomain_.read(cells_);
+  std::array<double, 3> sums{0, 0, static_cast<double>(velocities_.size())};
+  for (std::size_t i = 0; i < velocities_.size(); ++i) {
+    const Vec velocity = subdomain_.velocity_in(&states[i * subdomain_.facts.state_size]);
+    const Vec difference = velocity - std::exchange(velocities_[i], velocity);
+    sums[0] += dot(difference, difference);
+    sums[1] += dot(velocity, velocity);
+  }
+  const Plan& plan = subdomain_.plan;
+  plan.machine.communicator.reduce(sums, Reduction::sum);
+  if (std::exchange(last_step_, step) < 0) return;
+
+  // A flow that decays to rest is measured against a small share of its scale instead.
+  const double scale = plan.setup.scales.velocity / plan.units.velocity(), count = std::max(sums[2], 1.0);
+  const double speed = std::max(std::sqrt(sums[1] / count), 1e-4 * scale);
+  changes_.pop_front();
+  changes_.push_back(std::sqrt(sums[0] / count) / speed);
+  const Precision precision = plan.execution.precision;
+  noise_ = precision == Precision::fp16 ? 20 * Fixed16::resolution / speed : precision == Precision::fp32 ? 5e-5 : 1e-12;
+}
+
+bool Steadiness::is_steady(double tolerance) const {
+  // A periodic flow may pass through one snapshot's state at the next, but hardly twice running.
+  if (changes_[2] < tolerance && changes_[1] < 10 * tolerance) return true;
+  // A transient that small shrinks by more than half over two snapshots, and noise does not shrink.
+  return std::ranges::max(changes_) < noise_ && changes_[2] > 0.8 * changes_[0];
+}
+
+}  // namespace bora

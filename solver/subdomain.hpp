@@ -1,0 +1,70 @@
+// One rank's share of a simulation, on its device: the state, and the geometry that the kernels read.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "boundary/link_table.hpp"
+#include "geometry/statistics.hpp"
+#include "solver/kernels.hpp"
+#include "solver/plan.hpp"
+#include "solver/state_buffers.hpp"
+
+namespace bora {
+
+template <class T>
+std::span<const T> all_of(const Buffer<T>& buffer) {
+  return {buffer.data(), buffer.size()};
+}
+
+class Subdomain {
+ public:
+  /// Builds this rank's geometry, and leaves the state undefined. Does not communicate.
+  explicit Subdomain(const Plan& plan);
+
+  /// A copy on the device that counts towards `device_bytes`.
+  template <class T>
+  Buffer<T> upload(const std::vector<T>& values) {
+    device_bytes += static_cast<std::int64_t>(values.size() * sizeof(T));
+    return Buffer<T>(*queue, values);
+  }
+
+  template <class T>
+  Buffer<T> reserve(std::size_t size) {
+    device_bytes += static_cast<std::int64_t>(size * sizeof(T));
+    return Buffer<T>(memory_of(queue->device()), size);
+  }
+
+  /// Boxes in pieces of a size that suits the device's loops.
+  std::vector<MappedBox> in_pieces(const std::vector<MappedBox>& boxes) const;
+
+  void* state() const { return buffers.side(side); }
+  LinkMapView link_map() const { return {segments_.data(), words_.data()}; }
+
+  /// The whole states of some cells of the arena, one after another.
+  std::vector<double> read(const Buffer<std::int64_t>& cells) const;
+
+  /// The fluid's velocity in a state that `read` gave, in lattice units.
+  Vec velocity_in(const double* state) const;
+
+  const Plan& plan;
+  std::unique_ptr<Queue> queue;
+  std::unique_ptr<Kernels> kernels;
+  SchemeFacts facts;
+  Arena arena;
+  StateBuffers buffers;
+  int side = 0;  ///< where in `buffers` the state is
+  LinkTable table;
+  MaterialCounter materials;
+  std::int64_t device_bytes = 0;
+  /// The owned cells, with `second` numbering those of the whole grid.
+  Buffer<MappedBox> owned;
+
+ private:
+  void build_geometry();
+
+  Buffer<SegmentLinks> segments_;
+  Buffer<LinkWord> words_;
+};
+
+}  // namespace bora
