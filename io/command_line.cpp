@@ -64,8 +64,6 @@ CommandLine CommandLine::command(const std::string& name, const std::string& des
       std::make_shared<Parser>(Parser{parser_->root, parser_->app->add_subcommand(name, description)}));
 }
 
-bool CommandLine::chosen() const { return parser_->app->parsed(); }
-
 void CommandLine::numbers(const std::string& name, const std::string& help, NumberKind kind,
                           const std::vector<double>& preset,
                           std::function<void(const std::vector<double>&)> assign) {

@@ -32,8 +32,6 @@ class CommandLine {
 
   /// A command within this one, as `doctor` is within `bora`. The user must then choose one.
   CommandLine command(const std::string& name, const std::string& description);
-  /// Whether the user chose this command.
-  bool chosen() const;
   /// Later options appear under this heading in the help.
   void heading(std::string text) { heading_ = std::move(text); }
 

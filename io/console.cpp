@@ -29,8 +29,8 @@ int parent_of(int process) {
   return 0;
 }
 
-/// Open MPI gives each rank a pseudo-terminal even when mpirun writes to a file, and MPICH gives it a pipe
-/// even when mpirun writes to a terminal. So under Open MPI it is the launcher's output that counts.
+/// Open MPI gives each rank a pseudo-terminal even when mpirun writes to a file, so there it is the
+/// launcher's output that counts.
 std::string find_terminal() {
   const char* kind = std::getenv("TERM");
   if (!isatty(STDOUT_FILENO) || !kind || std::string_view(kind) == "dumb") return {};

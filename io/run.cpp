@@ -65,6 +65,7 @@ class Run {
     if (divergence) std::rethrow_exception(divergence);
 
     console_.print(describe_outcome(summary_, simulation_));
+    if (options_.profile) report_profile();
 
     std::string file = summary_file;
     for (const auto& writer : writers_) {
@@ -91,6 +92,13 @@ class Run {
   Plan announced(const std::string& name, Plan plan) {
     console_.print(describe_plan(name, plan, output_bytes()));
     return plan;
+  }
+
+  void report_profile() {
+    folder_.claim({trace_file});
+    std::string table = finish_profiling(ranks_, folder_.path_of(trace_file));
+    if (table.ends_with('\n')) table.pop_back();
+    console_.print(table);
   }
 
   void step_and_write() {
@@ -157,6 +165,7 @@ void run_case(const std::string& name, Setup setup, const RunOptions& options, c
   const Stopwatch clock;
   setup = options.applied_to(std::move(setup));
   Machine machine = Machine::choose(Communicator::world(), options.machine.device, options.machine.halo);
+  if (options.profile) start_profiling(machine.communicator);
 
   Run(name, make_plan(std::move(setup), std::move(machine), options.execution), options, hooks, clock)
       .to_end();

@@ -46,6 +46,7 @@ std::int64_t next_due(const Schedule& schedule, double time_step, std::int64_t s
 
 void Decay::record(std::int64_t step, double unsteadiness) {
   if (!std::isfinite(unsteadiness) || unsteadiness <= 0) return;
+  if (!points_.empty() && points_.back().logarithm == std::log(unsteadiness)) return;  // not measured anew
   points_.push_back({static_cast<double>(step), std::log(unsteadiness)});
   while (points_.size() > 2 && points_[1].step <= 0.7 * points_.back().step) points_.pop_front();
 }

@@ -1,11 +1,10 @@
-// The libraries come with the driver, so they are opened at run time: the program must start without them.
-// All their functions return 0 for success.
+// NVML comes with the driver, so it is opened at run time: the program must start without it. Its functions
+// return 0 for success.
 #include "energy.hpp"
 
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <string>
 
@@ -13,36 +12,31 @@ namespace bora {
 namespace {
 
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
-constexpr const char* cuda = "libcuda.so.1";
-constexpr const char* nvml = "libnvidia-ml.so.1";
 
 template <class... Arguments>
-bool call(const char* library, const char* name, Arguments... arguments) {
-  void* handle = dlopen(library, RTLD_LAZY);
-  void* function = handle ? dlsym(handle, name) : nullptr;
+bool call(const char* name, Arguments... arguments) {
+  static void* const library = dlopen("libnvidia-ml.so.1", RTLD_LAZY);
+  void* function = library ? dlsym(library, name) : nullptr;
   return function && reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
 }
 
-/// NVML numbers GPUs differently from CUDA, but both know their place on the bus.
-std::string current_bus_id() {
-  std::array<char, 32> id{};
-  int device = 0;
-  const bool found = call(cuda, "cuCtxGetDevice", &device) &&
-                     call(cuda, "cuDeviceGetPCIBusId", id.data(), static_cast<int>(id.size()), device);
-  return found ? id.data() : "";
+/// From 32 hexadecimal digits to NVML's spelling.
+std::string nvml_name(std::string uuid) {
+  for (const int place : {20, 16, 12, 8}) uuid.insert(place, "-");
+  return "GPU-" + uuid;
 }
 
 }  // namespace
 
 EnergyMeter::EnergyMeter(const Machine& machine) : joules_([] { return unknown; }) {
   if (machine.device != Device::gpu) return;
-  const std::string id = current_bus_id();
-  sharers_ = static_cast<double>(std::ranges::count(machine.communicator.on_this_host().gather(id), id));
+  const std::string& uuid = machine.gpu_uuid;
+  sharers_ = static_cast<double>(std::ranges::count(machine.communicator.on_this_host().gather(uuid), uuid));
   void* gpu = nullptr;
-  if (!call(nvml, "nvmlInit_v2") || !call(nvml, "nvmlDeviceGetHandleByPciBusId_v2", id.c_str(), &gpu)) return;
+  if (!call("nvmlInit_v2") || !call("nvmlDeviceGetHandleByUUID", nvml_name(uuid).c_str(), &gpu)) return;
   joules_ = [gpu] {
     unsigned long long millijoules = 0;
-    return call(nvml, "nvmlDeviceGetTotalEnergyConsumption", gpu, &millijoules)
+    return call("nvmlDeviceGetTotalEnergyConsumption", gpu, &millijoules)
                ? 1e-3 * static_cast<double>(millijoules)
                : unknown;
   };
