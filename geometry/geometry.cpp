@@ -4,7 +4,6 @@
 #include <bit>
 #include <numeric>
 
-#include "core/error.hpp"
 #include "geometry/parallel.hpp"
 #include "geometry/tile.hpp"
 
@@ -13,16 +12,6 @@ namespace {
 
 std::vector<Piece> tiles_of(const Grid& grid, const Box& box) {
   return cut_into_pieces(grid, box, grid.dimensions == 3 ? 40 : 128);
-}
-
-/// The directions that the grid has, each with its opposite.
-DirectionSet usable(const Grid& grid, DirectionSet directions) {
-  DirectionSet result = 0;
-  for (int d = 0; d < direction_count; ++d) {
-    const bool exists = d != rest_direction && (grid.dimensions == 3 || component(d, 2) == 0);
-    if (exists && (directions >> d & 1)) result |= 1u << d | 1u << opposite(d);
-  }
-  return result;
 }
 
 /// Joins the tiles' wall cells and links in the order of their offsets. Tiles come with x varying fastest.
@@ -52,32 +41,30 @@ void merge(std::vector<BlockGeometry>& tiles, BlockGeometry& result) {
 
 }  // namespace
 
-Geometry::Geometry(const Grid& grid, const std::array<FaceSurface, 6>& faces,
-                   std::vector<BodySurface> bodies) {
-  Scene scene{grid, faces, std::move(bodies), {}};
-  for (const BodySurface& surface : scene.bodies) {
-    const Body& body = surface.body;
-    if (!body.region) throw InputError("The body \"" + body.name + "\" has no shape, mesh or image.");
-    scene.rasters.push_back(body.region->on(grid, body.inside));
-  }
-  scene_ = std::make_shared<Scene>(std::move(scene));
-}
+Geometry::Geometry(const Grid& grid, const std::array<FaceSurface, 6>& faces, std::vector<BodySurface> bodies,
+                   std::vector<DiscSurface> discs)
+    : Geometry(Scene(grid, faces, std::move(bodies), std::move(discs))) {}
+
+Geometry::Geometry(Scene scene) : scene_(std::make_shared<Scene>(std::move(scene))) {}
 
 const Grid& Geometry::grid() const { return scene_->grid; }
-bool Geometry::has_bodies() const { return !scene_->bodies.empty(); }
+bool Geometry::has_bodies() const { return !scene_->bodies.empty() || !scene_->discs.empty(); }
 
 BlockGeometry Geometry::build(const Box& box, DirectionSet directions) const {
-  directions = usable(grid(), directions);
+  directions = usable_directions(grid(), directions);
   BlockGeometry result{box, std::vector<Material>(box.count(), fluid_material), {}, {}};
   const std::vector<Piece> pieces = tiles_of(grid(), box);
   std::vector<BlockGeometry> found(pieces.size(), {box, {}, {}, {}});
   parallel_for(std::ssize(pieces), [&](std::int64_t n) {
     const Box& part = pieces[n].box;
-    const bool linked = directions != 0 && scene_->face_beyond(part.min) < 0;
-    const Tile tile(*scene_, part.grown(grid().margin(linked ? 1 : 0)), directions);
+    const bool inside = scene_->face_beyond(part.min) < 0;
+    const bool labelled = inside && scene_->has_patches(), linked = inside && directions != 0;
+    const Tile tile(*scene_, part.grown(grid().margin(linked || labelled ? 1 : 0)),
+                    directions | (labelled ? axis_directions(grid().dimensions) : 0));
     if (tile.is_open()) return;
-    tile.copy_materials(part, box, result.materials.data());
-    if (linked) tile.find_links(part, found[n]);
+    tile.copy_materials(part, result);
+    if (labelled) tile.label_patches(part, result);
+    if (linked) tile.find_links(part, directions, found[n]);
   });
   if (directions != 0 && !box.empty()) merge(found, result);
   return result;

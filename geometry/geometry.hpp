@@ -6,11 +6,13 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "core/direction.hpp"
 #include "core/grid.hpp"
 #include "geometry/body.hpp"
+#include "geometry/shape.hpp"
 
 namespace bora {
 
@@ -49,8 +51,23 @@ struct FaceSurface {
   int precedence = 0;
 };
 
+/// Some of a body's surface: a mesh's part by its name, or whatever lies within a shape.
+struct Patch {
+  std::variant<std::string, Shape> where;
+  Material material = no_material;
+};
+
 struct BodySurface {
   Body body;
+  Material material = no_material;
+  std::vector<Patch> patches{};  ///< where two overlap, the later one holds
+};
+
+/// An opening. Where a wall or a face lies under the disc, that much of it takes the disc's material. With
+/// fluid on both sides, the disc is a sheet, and `cut_off_beyond_discs` removes the far side.
+struct DiscSurface {
+  std::string name;
+  Disc disc;
   Material material = no_material;
 };
 
@@ -60,10 +77,14 @@ struct Scene;
 class Geometry {
  public:
   /// The entries of `faces` for periodic or absent axes are ignored.
-  Geometry(const Grid& grid, const std::array<FaceSurface, 6>& faces, std::vector<BodySurface> bodies = {});
+  Geometry(const Grid& grid, const std::array<FaceSurface, 6>& faces, std::vector<BodySurface> bodies = {},
+           std::vector<DiscSurface> discs = {});
+  explicit Geometry(Scene scene);
 
   const Grid& grid() const;
+  /// Whether anything but the faces can cut a link.
   bool has_bodies() const;
+  const Scene& scene() const { return *scene_; }
 
   /// The box may reach past the domain. Past a periodic face lie images of the cells inside; past any other
   /// lies that face's material. Only links along `directions` are looked at.
@@ -72,7 +93,7 @@ class Geometry {
   /// The materials alone.
   std::vector<Material> materials(const Box& box) const;
 
-  /// A quick estimate of the fluid cells in a box, which is zero only if there are none.
+  /// The fluid cells in a box, at less cost than `materials`.
   std::int64_t estimate_fluid(const Box& box) const;
 
  private:

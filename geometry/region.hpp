@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,11 +15,13 @@
 
 namespace bora {
 
+class Mesh;
+
 /// Where a link meets a surface.
 struct Crossing {
   double fraction = 0.5;
   Vec normal;        ///< of any length and either sign
-  int part = -1;     ///< a place in `Region::parts()`, or -1
+  int part = -1;     ///< a place in `Mesh::parts()`, or -1
   bool firm = true;  ///< false if the link only grazes the surface, or meets it in a mended hole
 };
 
@@ -31,8 +34,12 @@ class Window {
   explicit Window(const Box& cells) : box(cells), states(static_cast<std::size_t>(cells.count()), clear) {}
   virtual ~Window() = default;
 
-  /// The first crossing between two fractions of a link that starts or ends in the box.
-  virtual std::optional<Crossing> first_crossing(Index cell, int direction, double from, double to) const = 0;
+  /// The first crossing between two fractions of a link that starts or ends in the box. With none, a link to
+  /// a solid cell is cut half-way.
+  virtual std::optional<Crossing> first_crossing(Index /*cell*/, int /*direction*/, double /*from*/,
+                                                 double /*to*/) const {
+    return {};
+  }
 
   State& state(Index cell) { return states[static_cast<std::size_t>(box.offset(cell))]; }
   State state(Index cell) const { return states[static_cast<std::size_t>(box.offset(cell))]; }
@@ -49,18 +56,23 @@ class Raster {
   virtual Window::State cover(const Box& box) const = 0;
   /// Only links along `directions`, which holds the opposite of each, will be asked for.
   virtual std::unique_ptr<Window> window(const Box& box, DirectionSet directions) const = 0;
+
+  /// Whether windows give no crossings.
+  virtual bool is_staircase() const { return false; }
+
+  using Filter = std::function<bool(Vec point, int part)>;
+  /// Whether a line segment meets the surface at a point that `accept` takes. Points are in cells.
+  virtual bool meets(Vec from, Vec to, const Filter& accept) const = 0;
 };
 
-class Region : public std::enable_shared_from_this<Region> {
+class Region {
  public:
   virtual ~Region() = default;
 
   /// In metres. May be larger than the region, and infinite.
   virtual Bounds bounds() const = 0;
-  /// The names of the surface's parts.
-  virtual std::vector<std::string> parts() const { return {}; }
-  /// The exact volume in m³, where it is known.
-  virtual std::optional<double> volume() const { return {}; }
+  /// Null unless the region is a mesh.
+  virtual const Mesh* mesh() const { return nullptr; }
   /// Whether the surface is a staircase, which every link meets half-way.
   virtual bool is_voxels() const { return false; }
 

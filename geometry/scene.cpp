@@ -1,8 +1,138 @@
 #include "geometry/scene.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
+#include "geometry/checks.hpp"
+#include "geometry/mesh.hpp"
+#include "geometry/tile.hpp"
+
 namespace bora {
+namespace {
+
+int part_number(const Body& body, const std::string& name) {
+  const Mesh* mesh = body.region->mesh();
+  if (!mesh || mesh->parts().empty()) {
+    throw InputError(
+        fmt::format("The body \"{}\" has no part \"{}\". Only the solids of an ASCII STL file and "
+                    "the groups of an OBJ file are parts.",
+                    body.name, name));
+  }
+  const auto found = std::ranges::find(mesh->parts(), name);
+  if (found == mesh->parts().end()) {
+    throw InputError(fmt::format("The body \"{}\" has no part \"{}\". Its parts are: {}.", body.name, name,
+                                 fmt::join(mesh->parts(), ", ")));
+  }
+  return static_cast<int>(found - mesh->parts().begin());
+}
+
+/// Whether the fluid goes on for two cells on each side of a disc, as near to its centre as there is any.
+bool stands_in_fluid(const Scene& scene, const Disc& disc) {
+  const Grid& grid = scene.grid;
+  const auto is_fluid = [&](Vec point) {
+    if (!scene.domain().contains(point)) return false;
+    const Index cell = nearest_cell((point - grid.origin) / grid.spacing);
+    return Tile(scene, {cell, cell + Index{1, 1, 1}}, 0).count_fluid() == 1;
+  };
+  const Vec across = perpendicular(disc.normal), ahead = 2 * grid.spacing * disc.normal;
+  for (double share : {0.0, -0.2, 0.2, -0.4, 0.4, -0.6, 0.6, -0.8, 0.8}) {
+    const Vec point = disc.centre + share * disc.radius * across;
+    const bool before = is_fluid(point - ahead), after = is_fluid(point + ahead);
+    if (before || after) return before && after;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool Placed::in_patch(std::size_t patch, Vec point, int part, int dimensions) const {
+  const Shape* shape = std::get_if<Shape>(&patches[patch].where);
+  // A shape may be the body's own, or share a face with it.
+  return shape ? shape->distance(point, dimensions) <= 1e-6 * norm(point) : patch_parts[patch] == part;
+}
+
+Material Placed::material_at(Vec point, int part, int dimensions) const {
+  for (std::size_t patch = patches.size(); patch-- > 0;) {
+    if (in_patch(patch, point, part, dimensions)) return patches[patch].material;
+  }
+  return material;
+}
+
+Scene::Scene(const Grid& grid, const std::array<FaceSurface, 6>& faces, std::vector<BodySurface> surfaces,
+             std::vector<DiscSurface> openings)
+    : grid(grid), faces(faces), user_bodies(surfaces.size()), discs(std::move(openings)) {
+  const Body* vessel = nullptr;
+  for (const BodySurface& surface : surfaces) {
+    add(surface);
+    if (surface.body.inside == Inside::solid) continue;
+    if (vessel) {
+      throw InputError(fmt::format("Both \"{}\" and \"{}\" enclose the fluid. Unite them into one body.",
+                                   vessel->name, surface.body.name));
+    }
+    vessel = &surface.body;
+  }
+  for (auto& [name, circle, material] : discs) {
+    if (grid.dimensions == 2) circle.centre.z = circle.normal.z = 0;
+    disc(circle);  // refuses bad numbers
+    circle.normal = circle.normal / norm(circle.normal);
+    disc_is_sheet.push_back(stands_in_fluid(*this, circle));
+  }
+  for (std::size_t n = 0; n < discs.size(); ++n) {
+    if (disc_is_sheet[n]) add({{discs[n].name, disc(discs[n].disc)}, discs[n].material});
+  }
+}
+
+void Scene::add(BodySurface surface) {
+  const Body& body = surface.body;
+  if (!body.region) throw InputError(fmt::format("The body \"{}\" has no shape, mesh or image.", body.name));
+  Placed placed{surface, nullptr, {}};
+  try {
+    placed.raster = body.region->on(grid, body.inside);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("The body \"{}\" cannot go on the grid. {}", body.name, error.what()));
+  }
+  for (const Patch& patch : surface.patches) {
+    const std::string* name = std::get_if<std::string>(&patch.where);
+    placed.patch_parts.push_back(name ? part_number(body, *name) : -1);
+  }
+  bodies.push_back(std::move(placed));
+}
+
+bool Scene::has_patches() const {
+  return !discs.empty() ||
+         std::ranges::any_of(bodies, [](const Placed& body) { return !body.patches.empty(); });
+}
+
+Bounds Scene::domain() const {
+  Vec beyond;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    beyond[axis] = grid.spacing * (grid.periodic[axis] ? 0.5 : grid.face_distance());
+  }
+  return {grid.origin - beyond, grid.position(grid.cells - Index{1, 1, 1}) + beyond};
+}
+
+const DiscSurface* Scene::disc_over(Vec point, Vec wall_normal) const {
+  for (std::size_t n = discs.size(); n-- > 0;) {
+    const auto& [centre, normal, radius] = discs[n].disc;
+    const double along = dot(point - centre, normal);
+    // Caps are not quite flat, and users round their centres.
+    if (disc_is_sheet[n] || std::abs(along) > std::max(3 * grid.spacing, 0.1 * radius)) continue;
+    if (norm(point - centre - along * normal) > radius + 1e-3 * grid.spacing) continue;
+    if (std::abs(dot(wall_normal, normal)) > 0.8) return &discs[n];
+  }
+  return nullptr;
+}
+
+DirectionSet usable_directions(const Grid& grid, DirectionSet directions) {
+  DirectionSet result = 0;
+  for (int d = 0; d < direction_count; ++d) {
+    const bool exists = d != rest_direction && (grid.dimensions == 3 || component(d, 2) == 0);
+    if (exists && (directions >> d & 1)) result |= 1u << d | 1u << opposite(d);
+  }
+  return result;
+}
 
 int Scene::face_beyond(Index cell) const {
   int owner = -1;

@@ -1,20 +1,72 @@
 // What a `Geometry` holds.
 #pragma once
 
+#include <bit>
+
 #include "geometry/geometry.hpp"
 #include "geometry/region.hpp"
 
 namespace bora {
 
+/// A body on the grid.
+struct Placed : BodySurface {
+  std::shared_ptr<const Raster> raster;
+  std::vector<int> patch_parts;  ///< for each patch that names a part, its number
+
+  /// Whether a patch holds a point of the surface, given in metres.
+  bool in_patch(std::size_t patch, Vec point, int part, int dimensions) const;
+  Material material_at(Vec point, int part, int dimensions) const;
+};
+
 struct Scene {
+  Scene(const Grid& grid, const std::array<FaceSurface, 6>& faces, std::vector<BodySurface> bodies,
+        std::vector<DiscSurface> discs);
+
   Grid grid;
   std::array<FaceSurface, 6> faces;
-  std::vector<BodySurface> bodies;
-  std::vector<std::shared_ptr<const Raster>> rasters;  ///< one for each body
+  /// The user's bodies, then discs that are sheets, and fluid that was removed. The earlier owns an overlap.
+  std::vector<Placed> bodies;
+  std::size_t user_bodies = 0;
+  std::vector<DiscSurface> discs;  ///< with unit normals
+  std::vector<bool> disc_is_sheet;
 
+  void add(BodySurface surface);
+  bool has_patches() const;
+  /// The space between the faces, in metres. In 2D, it lies in the plane.
+  Bounds domain() const;
   /// The face that owns a cell outside the domain, or -1 for a cell inside it or past periodic faces only.
   int face_beyond(Index cell) const;
+  /// The disc that lies over a point of a wall, if any.
+  const DiscSurface* disc_over(Vec point, Vec wall_normal) const;
 };
+
+constexpr DirectionSet axis_directions(int dimensions) {
+  DirectionSet set = 0;
+  for (int stride : {1, 3, dimensions == 3 ? 9 : 3}) {
+    set |= 1u << (rest_direction + stride) | 1u << (rest_direction - stride);
+  }
+  return set;
+}
+
+/// Those of `directions` that are links on this grid, each with its opposite.
+DirectionSet usable_directions(const Grid& grid, DirectionSet directions);
+
+/// Calls `visit(direction)` for each one in the set, in rising order.
+template <class Visit>
+void for_each_direction(DirectionSet set, Visit&& visit) {
+  for (; set != 0; set &= set - 1) visit(std::countr_zero(set));
+}
+
+/// Calls `visit(first_cell)` for each row of cells along x.
+template <class Visit>
+void for_each_row(const Box& box, Visit&& visit) {
+  if (!box.empty()) for_each_cell({box.min, {box.min.x + 1, box.max.y, box.max.z}}, visit);
+}
+
+/// The cell whose centre is nearest to a point given in cells.
+inline Index nearest_cell(Vec point) {
+  return {std::llround(point.x), std::llround(point.y), std::llround(point.z)};
+}
 
 /// A part of a box, and where its cells lie once periodic faces are wrapped.
 struct Piece {

@@ -51,9 +51,7 @@ Shape circle(Vec centre, double radius) {
   require_finite(centre, "A circle's centre");
   require_positive(radius, "A circle's radius");
   const Vec reach{radius, radius, infinity};
-  return {[=](Vec point, int) {
-            return norm({point.x - centre.x, point.y - centre.y}) - radius;
-          },
+  return {[=](Vec point, int) { return norm({point.x - centre.x, point.y - centre.y}) - radius; },
           {centre - reach, centre + reach}};
 }
 
@@ -78,6 +76,17 @@ Shape cylinder(Vec from, Vec to, double radius) {
                                         endless ? -infinity : std::max(-along, along - length), -infinity});
           },
           {lower(from, to) - reach, upper(from, to) + reach}};
+}
+
+Shape disc(const Disc& disc) {
+  require_finite(disc.centre, "A disc's centre");
+  require_positive(disc.radius, "A disc's radius");
+  return {[disc, normal = unit_vector(disc.normal, "a disc's normal")](Vec point, int) {
+            const double along = dot(point - disc.centre, normal);
+            const double across = norm(point - disc.centre - along * normal);
+            return distance_from_slabs({across - disc.radius, std::abs(along), -infinity});
+          },
+          Bounds{disc.centre, disc.centre}.grown(disc.radius)};
 }
 
 Shape half_space(Vec point, Vec normal) {

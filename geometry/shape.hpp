@@ -42,6 +42,8 @@ Shape circle(Vec centre, double radius);
 Shape sphere(Vec centre, double radius);
 /// With flat ends, centred on `from` and `to`.
 Shape cylinder(Vec from, Vec to, double radius);
+/// With no thickness.
+Shape disc(const Disc& disc);
 /// Everything behind a plane; `normal` points out of it.
 Shape half_space(Vec point, Vec normal);
 /// Where `distance` is negative or zero. It is called from several threads.

@@ -85,7 +85,7 @@ struct Path {
       (now > 0 ? out : in) = last;
       if (now == side) (now > 0 ? in : out).value /= 2;
       side = now;
-      if (in.t - out.t < 1e-13) break;
+      if (std::abs(in.t - out.t) < 1e-13) break;
     }
     return last.t;
   }
@@ -95,7 +95,7 @@ struct Path {
     constexpr double golden = 0.381966011250105;
     const double length = norm(step);
     Point best = at(a.t + golden * (b.t - a.t));
-    while (best.value >= -touching && b.t - a.t > 0.1 * touching) {
+    while (best.value >= -touching && (b.t - a.t) * length > 0.1 * touching) {
       if (clears(a, best, length) && clears(best, b, length)) break;
       const bool right = b.t - best.t > best.t - a.t;
       const Point next = at(best.t + golden * ((right ? b.t : a.t) - best.t));
@@ -172,6 +172,23 @@ class ShapeRaster final : public Raster {
       if (state != Window::clear) for_each_cell(cells, [&](Index cell) { result->state(cell) = state; });
     });
     return result;
+  }
+
+  bool meets(Vec from, Vec to, const Filter& accept) const override {
+    constexpr int segments = 8;
+    const Path path{clearance_, from, to - from};
+    Path::Point a = path.at(0);
+    for (int n = 1; n <= segments; ++n) {
+      const Path::Point b = path.at(static_cast<double>(n) / segments);
+      if (a.value > 0) {
+        const auto entry = path.first(a, b);
+        if (entry && accept(from + entry->fraction * path.step, -1)) return true;
+      } else if (b.value > 0 && accept(from + path.root(b, a) * path.step, -1)) {
+        return true;
+      }
+      a = b;
+    }
+    return false;
   }
 
  private:

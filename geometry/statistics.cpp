@@ -3,7 +3,7 @@
 #include <cstring>
 #include <limits>
 
-#include "geometry/tile.hpp"
+#include "geometry/scene.hpp"
 
 namespace bora {
 

@@ -1,28 +1,9 @@
 #include "geometry/tile.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 
 namespace bora {
-namespace {
-
-/// A surface this near a face of the domain lies on it, in fractions of a link.
-constexpr double coincident = 1e-4;
-
-CutLink make_link(int direction, double fraction, Vec normal, Material material) {
-  constexpr double round_off = 2e-8;
-  for (double exact : {0.5, 1.0}) {
-    if (std::abs(fraction - exact) < round_off) fraction = exact;
-  }
-  fraction = fraction > round_off ? std::min(fraction, 1.0) : round_off;
-  const Vec step = cast<double>(step_of(direction));
-  if (!std::isnormal(norm(normal))) normal = step;
-  normal = normal / (dot(normal, step) > 0 ? -norm(normal) : norm(normal));
-  return {fraction, static_cast<std::uint8_t>(direction), material, cast<float>(normal)};
-}
-
-}  // namespace
 
 Tile::Tile(const Scene& scene, const Box& box, DirectionSet directions)
     : scene_(scene), box_(box), directions_(directions) {
@@ -48,7 +29,7 @@ void Tile::fill(const Box& part, Material material) {
 
 void Tile::add_body(Frame& frame, std::size_t body) {
   const auto& [part, shift] = frame.piece;
-  const Raster& raster = *scene_.rasters[body];
+  const Raster& raster = *scene_.bodies[body].raster;
   const Material material = scene_.bodies[body].material;
   const Window::State cover = raster.cover(part.shifted(shift));
   if (cover == Window::clear) return;
@@ -67,6 +48,8 @@ void Tile::add_body(Frame& frame, std::size_t body) {
       marks[x] |= states[x] != Window::clear;
     }
   });
+  if (raster.is_staircase()) return;
+  has_views_ = true;
   frame.views.push_back({&scene_.bodies[body], std::move(window)});
 }
 
@@ -74,73 +57,32 @@ std::int64_t Tile::count_fluid() const {
   return is_open() ? box_.count() : std::ranges::count(materials_, fluid_material);
 }
 
-void Tile::copy_materials(const Box& part, const Box& box, Material* materials) const {
+void Tile::copy_materials(const Box& part, BlockGeometry& result) const {
   for_each_row(part, [&](Index row) {
-    std::copy_n(&materials_[box_.offset(row)], part.size().x, materials + box.offset(row));
+    std::copy_n(&materials_[box_.offset(row)], part.size().x, &result.materials[result.box.offset(row)]);
   });
 }
 
-const Tile::Frame& Tile::frame_of(Index cell) const {
-  return *std::ranges::find_if(frames_, [&](const Frame& frame) { return frame.piece.box.contains(cell); });
+void Tile::label_patches(const Box& part, BlockGeometry& result) const {
+  if (count_fluid() == 0) return;
+  const DirectionSet axes = axis_directions(scene_.grid.dimensions);
+  for_each_cell(part, [&](Index cell) {
+    const Material own = materials_[box_.offset(cell)];
+    if (own == fluid_material) return;
+    Material& label = result.materials[result.box.offset(cell)];
+    for_each_direction(axes, [&](int d) {
+      const Index from = cell - step_of(d);
+      if (label == own && materials_[box_.offset(from)] == fluid_material) {
+        const Material material = link_to_solid(from, d).material;
+        const auto is_own = [&](const Placed& body) { return body.material == material; };
+        if (std::none_of(scene_.bodies.begin(), scene_.bodies.begin() + scene_.user_bodies, is_own))
+          label = material;
+      }
+    });
+  });
 }
 
-std::optional<Tile::Hit> Tile::first_hit(const Frame& frame, Index cell, int direction, double from,
-                                         double to) const {
-  cell += frame.piece.shift;
-  const Index seen_from = from > 0 ? cell + step_of(direction) : cell;
-  std::optional<Hit> first;
-  for (const auto& [surface, window] : frame.views) {
-    if (window->state(seen_from) == Window::clear) continue;
-    const auto crossing = window->first_crossing(cell, direction, from, to);
-    const auto order = [](const Crossing& c) {
-      return std::pair(!c.firm && c.fraction < 0.5 + coincident, c.fraction);
-    };
-    if (crossing && (!first || order(*crossing) <= order(first->crossing))) first = Hit{*crossing, surface};
-  }
-  return first;
-}
-
-// A link across a periodic face has a half at each end of the domain. A surface on that face is no surface.
-std::optional<Tile::Hit> Tile::trace(Index cell, int direction) const {
-  const Frame& frame = frame_of(cell);
-  const Index neighbour = cell + step_of(direction);
-  if (frame.piece.box.contains(neighbour)) return first_hit(frame, cell, direction, 0, 1);
-  const auto early = first_hit(frame, cell, direction, 0, 0.5 - coincident);
-  return early ? early : first_hit(frame_of(neighbour), cell, direction, 0.5 + coincident, 1);
-}
-
-CutLink Tile::link_to_face(Index cell, int direction, int face) const {
-  const double distance = scene_.grid.face_distance();
-  const auto hit = first_hit(frame_of(cell), cell, direction, 0, distance - coincident);
-  if (hit) return make_link(direction, hit->crossing.fraction, hit->crossing.normal, hit->surface->material);
-  Vec normal;
-  normal[face / 2] = 1;
-  return make_link(direction, distance, normal, scene_.faces[face].material);
-}
-
-std::optional<CutLink> Tile::link(Index cell, int direction) const {
-  const Index neighbour = cell + step_of(direction);
-  if (const int face = scene_.face_beyond(neighbour); face >= 0) return link_to_face(cell, direction, face);
-
-  std::optional<Hit> hit;
-  if (const Material beyond = materials_[box_.offset(neighbour)]; beyond != fluid_material) {
-    hit = trace(cell, direction);
-    if (!hit) return make_link(direction, 0.5, {}, beyond);
-  } else {
-    // Both ends ask the same question, so they get the same answer.
-    const bool forward = direction > rest_direction;
-    hit = forward ? trace(cell, direction) : trace(neighbour, opposite(direction));
-    if (!hit || !hit->crossing.firm) return {};
-    if (!forward) {
-      hit->crossing.fraction = 1 - hit->crossing.fraction;
-      hit = trace(cell, direction).value_or(*hit);
-    }
-  }
-  return make_link(direction, hit->crossing.fraction, hit->crossing.normal, hit->surface->material);
-}
-
-void Tile::find_links(const Box& part, BlockGeometry& result) const {
-  if (is_open()) return;
+void Tile::find_links(const Box& part, DirectionSet directions, BlockGeometry& result) const {
   std::array<std::int64_t, direction_count> strides{};
   for (int d = 0; d < direction_count; ++d) strides[d] = box_.offset(box_.min + step_of(d));
 
@@ -161,14 +103,19 @@ void Tile::find_links(const Box& part, BlockGeometry& result) const {
       if (!(marked[x] | marked[x + 1] | marked[x + 2]) || materials_[start + x] != fluid_material) continue;
       const Index cell = row + Index{x, 0, 0};
       WallCell wall{result.box.offset(cell), std::ssize(result.links), 0};
-      for (DirectionSet left = directions_; left != 0; left &= left - 1) {
-        const int d = std::countr_zero(left);
-        if (!marks_[start + x] && !marks_[start + x + strides[d]]) continue;
-        if (const auto cut = link(cell, d)) {
+      for_each_direction(directions, [&](int d) {
+        const std::int64_t neighbour = start + x + strides[d];
+        if (!marks_[start + x] && !marks_[neighbour]) return;
+        if (materials_[neighbour] != fluid_material) {
+          const int face = scene_.face_beyond(cell + step_of(d));
+          result.links.push_back(face < 0 ? link_to_solid(cell, d) : link_to_face(cell, d, face));
+        } else if (const auto cut = link_to_fluid(cell, d)) {
           result.links.push_back(*cut);
-          wall.cut |= 1u << d;
+        } else {
+          return;
         }
-      }
+        wall.cut |= 1u << d;
+      });
       if (wall.cut != 0) result.wall_cells.push_back(wall);
     }
   });

@@ -5,28 +5,25 @@
 
 namespace bora {
 
-/// Calls `visit(first_cell)` for each row of cells along x.
-template <class Visit>
-void for_each_row(const Box& box, Visit&& visit) {
-  if (!box.empty()) for_each_cell({box.min, {box.min.x + 1, box.max.y, box.max.z}}, visit);
-}
-
 class Tile {
  public:
   /// Only links along `directions` will be asked for.
   Tile(const Scene& scene, const Box& box, DirectionSet directions);
 
-  /// Whether every cell is fluid, with no cut link between any two.
+  /// Whether every cell is fluid, with no cut link between any two. If so, ask nothing else of a part.
   bool is_open() const { return materials_.empty(); }
   std::int64_t count_fluid() const;
-  /// Copies the materials of `part` into an array that covers `box`. The tile must not be open.
-  void copy_materials(const Box& part, const Box& box, Material* materials) const;
-  /// Appends the wall cells of `part`, whose neighbours must lie in the tile, with offsets in `result.box`.
-  void find_links(const Box& part, BlockGeometry& result) const;
+
+  // `part` lies in the tile and in `result.box`. The last two need its neighbours in the tile too.
+  void copy_materials(const Box& part, BlockGeometry& result) const;
+  /// Gives a patch's or a disc's material to the solid cells just behind it.
+  void label_patches(const Box& part, BlockGeometry& result) const;
+  /// Appends wall cells and their links.
+  void find_links(const Box& part, DirectionSet directions, BlockGeometry& result) const;
 
  private:
   struct View {
-    const BodySurface* surface;
+    const Placed* body;
     std::unique_ptr<Window> window;
   };
   /// The bodies as the cells of one piece see them.
@@ -34,22 +31,25 @@ class Tile {
     Piece piece;
     std::vector<View> views;
   };
-  struct Hit {
-    Crossing crossing;
-    const BodySurface* surface;
+  struct Hit : Crossing {
+    const Placed* body = nullptr;
   };
 
   void fill(const Box& part, Material material);
   void add_body(Frame& frame, std::size_t body);
   const Frame& frame_of(Index cell) const;
   std::optional<Hit> first_hit(const Frame& frame, Index cell, int direction, double from, double to) const;
+  std::optional<Hit> hit_on_seam(Index cell, int direction) const;
   std::optional<Hit> trace(Index cell, int direction) const;
+  CutLink make_link(Index cell, int direction, const Hit& hit, Material otherwise = no_material) const;
   CutLink link_to_face(Index cell, int direction, int face) const;
-  std::optional<CutLink> link(Index cell, int direction) const;
+  CutLink link_to_solid(Index cell, int direction) const;
+  std::optional<CutLink> link_to_fluid(Index cell, int direction) const;
 
   const Scene& scene_;
   Box box_;
   DirectionSet directions_;
+  bool has_views_ = false;
   std::vector<Frame> frames_;
   std::vector<Material> materials_;
   std::vector<std::uint8_t> marks_;  ///< 1 for a cell that is not fluid, or is near a surface

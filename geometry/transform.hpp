@@ -20,6 +20,12 @@ struct Transform {
   }
 };
 
+/// A unit vector at right angles to a unit vector, in the plane z = 0 if that one is.
+inline Vec perpendicular(Vec direction) {
+  const Vec across = cross(std::abs(direction.z) < 0.9 ? Vec{0, 0, 1} : Vec{0, 1, 0}, direction);
+  return across / norm(across);
+}
+
 Transform translation(Vec by);
 Transform rotation(double degrees, Vec axis, Vec centre);
 Transform scaling(double factor, Vec centre);

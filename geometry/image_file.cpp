@@ -1,0 +1,202 @@
+// Images that VTK reads.
+#include <fmt/format.h>
+#include <vtkCellData.h>
+#include <vtkDataArray.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkNew.h>
+#include <vtkPNGReader.h>
+#include <vtkPointData.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkTIFFReader.h>
+#include <vtkXMLImageDataReader.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+
+#include "geometry/image_source.hpp"
+#include "geometry/input_file.hpp"
+#include "geometry/scene.hpp"
+
+namespace bora {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// VTK's extents include both ends. An image's cells are one fewer than its points.
+Box box_of(const int* extent, bool cells) {
+  Box box;
+  for (int axis = 0; axis < 3; ++axis, extent += 2) {
+    box.min[axis] = extent[0];
+    box.max[axis] = extent[1] + (cells && extent[1] > extent[0] ? 0L : 1L);
+  }
+  return box;
+}
+
+/// One file, which may hold many slices.
+class VtkSource final : public ImageSource {
+ public:
+  template <class Reader>
+  VtkSource(fs::path path, const vtkNew<Reader>& reader) : path_(std::move(path)), reader_(reader.Get()) {
+    checked_size(path_);
+    read_with_vtk(path_, [&] {
+      if (!reader->CanReadFile(path_.c_str()))
+        refuse_file(path_, "It is truncated, or is not what its name says.");
+      reader->SetFileName(path_.c_str());
+      reader->UpdateInformation();
+      reader->GetOutputInformation(0)->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), extent_.data());
+      if constexpr (std::is_same_v<Reader, vtkXMLImageDataReader>) {
+        cells_ = reader->GetNumberOfPointArrays() == 0;
+      } else {
+        whole_slices = true;
+      }
+    });
+    upside_down_ = std::is_same_v<Reader, vtkPNGReader>;
+    shape = box_of(extent_.data(), cells_).size();
+    check_shape(shape);
+  }
+
+  void read(const Box& box, const Image::RowVisitor& visit) const override {
+    const Index corner = box_of(extent_.data(), cells_).min;
+    std::array<int, 6> wanted = extent_;
+    for (int axis = whole_slices ? 2 : 0; axis < 3; ++axis) {
+      wanted[2L * axis] = static_cast<int>(corner[axis] + box.min[axis]);
+      wanted[2L * axis + 1] =
+          std::min(extent_[2L * axis + 1], static_cast<int>(corner[axis] + box.max[axis] - (cells_ ? 0 : 1)));
+    }
+    vtkNew<vtkImageData> image;
+    read_with_vtk(path_, [&] {
+      reader_->UpdateExtent(wanted.data());
+      image->ShallowCopy(reader_->GetOutputDataObject(0));
+      reader_->GetOutputDataObject(0)->ReleaseData();
+    });
+    vtkDataArray& array = values_of(*image);
+    const Box held = box_of(image->GetExtent(), cells_).shifted(-corner);
+    if (intersect(held, box) != box || array.GetNumberOfTuples() < held.count())
+      refuse_file(path_, "It is truncated or damaged.");
+
+    const bool coloured = array.GetNumberOfComponents() >= 3;
+    std::vector<double> values(box.size().x);
+    for_each_row(box, [&](Index row) {
+      vtkIdType at = held.offset({row.x, upside_down_ ? shape.y - 1 - row.y : row.y, row.z});
+      for (double& value : values) {
+        value = array.GetComponent(at, 0);
+        if (coloured && (array.GetComponent(at, 1) != value || array.GetComponent(at, 2) != value)) {
+          refuse_file(path_, "It is in colour. Save it as grey values.");
+        }
+        ++at;
+      }
+      visit(row, values);
+    });
+  }
+
+ private:
+  vtkDataArray& values_of(vtkImageData& image) const {
+    vtkDataSetAttributes* data =
+        cells_ ? image.GetCellData() : static_cast<vtkDataSetAttributes*>(image.GetPointData());
+    vtkDataArray* array = data->GetNumberOfArrays() == 1 ? data->GetArray(0) : data->GetScalars();
+    if (!array) refuse_file(path_, "It must hold one array of numbers, or mark one as its scalars.");
+    return *array;
+  }
+
+  fs::path path_;
+  vtkSmartPointer<vtkAlgorithm> reader_;
+  std::array<int, 6> extent_{};
+  bool cells_ = false, upside_down_ = false;
+};
+
+/// Follows the chain of pages, since VTK takes a file that ends early for a shorter stack.
+void check_tiff_pages(const fs::path& path) {
+  const std::uintmax_t size = checked_size(path);
+  std::ifstream in(path, std::ios::binary);
+  const bool big_endian = in.peek() == 'M';
+  const auto number = [&](std::uint64_t at, std::uint64_t bytes) {
+    if (at > size || bytes > size - at) refuse_file(path, "It is truncated, or is not a TIFF file.");
+    in.seekg(static_cast<std::streamoff>(at));
+    std::uint64_t value = 0;
+    for (std::uint64_t n = 0; n < bytes; ++n)
+      value |= static_cast<std::uint64_t>(in.get()) << 8 * (big_endian ? bytes - 1 - n : n);
+    return value;
+  };
+  const bool wide = number(2, 2) == 43;  // BigTIFF
+  const std::uint64_t link = wide ? 8 : 4, count = wide ? 8 : 2, entry = wide ? 20 : 12;
+  constexpr int most_pages = 65535;
+  std::uint64_t page = number(link, link);
+  for (int pages = 0; page != 0; ++pages) {
+    if (pages == most_pages) refuse_file(path, "It is damaged, or has more than 65,535 pages.");
+    page = number(page + count + entry * number(page, count), link);
+  }
+}
+
+std::shared_ptr<const ImageSource> open_slice(const fs::path& path) {
+  if (lower_case(path.extension()) != ".png") return open_tiff(path);
+  return std::make_shared<VtkSource>(path, vtkNew<vtkPNGReader>());
+}
+
+/// A name with its numbers padded, so that slice9 sorts before slice10.
+std::string natural_key(const fs::path& path) {
+  constexpr const char* digits = "0123456789";
+  constexpr std::size_t width = 24;
+  std::string key = lower_case(path.filename());
+  for (std::size_t at = 0; (at = key.find_first_of(digits, at)) != std::string::npos;) {
+    const std::size_t length = std::min(key.find_first_not_of(digits, at), key.size()) - at;
+    key.insert(at, width - std::min(length, width), '0');
+    at += std::max(length, width);
+  }
+  return key + path.filename().string();
+}
+
+class SliceSource final : public ImageSource {
+ public:
+  explicit SliceSource(const fs::path& folder) {
+    std::error_code error;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+      const fs::path& path = entry.path();
+      const std::string ending = lower_case(path.extension());
+      const bool hidden = path.filename().string().starts_with('.');
+      if (!hidden && (ending == ".tif" || ending == ".tiff" || ending == ".png")) slices_.push_back(path);
+    }
+    if (slices_.empty())
+      refuse_file(folder, error ? error.message() + "." : "The folder holds no .tif, .tiff or .png slices.");
+    std::ranges::sort(slices_, {}, natural_key);
+    shape = open_slice(slices_[0])->shape;
+    shape.z = std::ssize(slices_);
+    whole_slices = true;
+  }
+
+  void read(const Box& box, const Image::RowVisitor& visit) const override {
+    for (std::int64_t z = box.min.z; z < box.max.z; ++z) {
+      const auto slice = open_slice(slices_[z]);
+      if (const Index own = slice->shape; own != Index{shape.x, shape.y, 1}) {
+        refuse_file(
+            slices_[z],
+            fmt::format(
+                "It is {} x {} x {}, but each slice in its folder must be {} x {} x 1, like the first.",
+                own.x, own.y, own.z, shape.x, shape.y));
+      }
+      slice->read({{box.min.x, box.min.y, 0}, {box.max.x, box.max.y, 1}},
+                  [&](Index row, std::span<const double> values) { visit({row.x, row.y, z}, values); });
+    }
+  }
+
+ private:
+  std::vector<fs::path> slices_;
+};
+
+}  // namespace
+
+std::shared_ptr<const ImageSource> open_tiff(const fs::path& path) {
+  check_tiff_pages(path);
+  return std::make_shared<VtkSource>(path, vtkNew<vtkTIFFReader>());
+}
+
+std::shared_ptr<const ImageSource> open_slices(const fs::path& folder) {
+  return std::make_shared<SliceSource>(folder);
+}
+
+std::shared_ptr<const ImageSource> open_vti(const fs::path& path) {
+  return std::make_shared<VtkSource>(path, vtkNew<vtkXMLImageDataReader>());
+}
+
+}  // namespace bora

@@ -1,0 +1,84 @@
+// Reads a text file's lines and words, whatever the locale.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <string_view>
+
+#include "core/error.hpp"
+#include "geometry/input_file.hpp"
+
+namespace bora {
+
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\x1A'; }
+
+inline std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+inline std::string_view take_word(std::string_view& text) {
+  const std::string_view word(text.begin(), std::ranges::find_if(text, is_blank));
+  text = trimmed(text.substr(word.size()));
+  return word;
+}
+
+template <class T>
+bool parse_number(std::string_view word, T& value) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  return error == std::errc() && end == word.data() + word.size();
+}
+
+/// Goes through the lines that are not blank, whatever ends them.
+class Lines {
+ public:
+  explicit Lines(std::string_view text) : text_(text) {
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+      throw InputError("It is saved as UTF-16. Save it as UTF-8.");
+  }
+
+  bool next() {
+    for (whole = {}; whole.empty() && !text_.empty(); ++number_) {
+      if (text_.starts_with(byte_order_mark)) text_.remove_prefix(byte_order_mark.size());
+      whole = {text_.begin(), std::ranges::find_if(text_, [](char c) { return c == '\n' || c == '\r'; })};
+      text_.remove_prefix(whole.size());
+      text_.remove_prefix(text_.starts_with("\r\n") ? 2 : text_.empty() ? 0 : 1);
+      whole = trimmed(whole);
+    }
+    rest = whole;
+    keyword = lower_case(std::string(take_word(rest)));
+    return !whole.empty();
+  }
+
+  [[noreturn]] void refuse(const std::string& reason) const {
+    throw InputError(
+        fmt::format("Line {} {}", number_, text_.empty() ? "is cut short: the file is truncated." : reason));
+  }
+
+  /// VTK would stop at a decimal comma or a stray letter, and go on with what it had.
+  std::string_view coordinates() const {
+    std::string_view left = rest;
+    for (int axis = 0; axis < 3; ++axis) {
+      double value = 0;
+      if (!parse_number(take_word(left), value)) refuse("needs three numbers, written like 1.5 or -2.5e-3.");
+    }
+    return trimmed(rest.substr(0, rest.size() - left.size()));
+  }
+
+  std::string_view unread() const { return text_; }
+
+  std::string keyword;  ///< the first word, in lower case
+  std::string_view whole, rest;
+
+ private:
+  std::string_view text_;
+  std::int64_t number_ = 0;
+};
+
+}  // namespace bora

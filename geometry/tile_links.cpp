@@ -1,0 +1,136 @@
+// Decides one link at a time.
+#include <algorithm>
+
+#include "geometry/tile.hpp"
+
+namespace bora {
+namespace {
+
+/// A surface this near a face of the domain lies on it, in fractions of a link.
+constexpr double coincident = 1e-4;
+
+/// Whether a surface runs along the faces that a link to `neighbour` passes through, and not across them.
+bool lies_along_faces(const Grid& grid, Index cell, Index neighbour, Vec normal) {
+  neighbour += grid.wrap(cell) - cell;
+  Vec tangential = normal;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (neighbour[axis] < 0 || neighbour[axis] >= grid.cells[axis]) tangential[axis] = 0;
+  }
+  return !(norm(tangential) > 0.05 * norm(normal));
+}
+
+double exact_where_meant(double fraction) {
+  constexpr double round_off = 2e-8;
+  if (std::abs(fraction - 0.5) < round_off) return 0.5;
+  if (fraction > 1 - round_off) return 1;
+  return fraction > round_off ? fraction : round_off;
+}
+
+}  // namespace
+
+const Tile::Frame& Tile::frame_of(Index cell) const {
+  return *std::ranges::find_if(frames_, [&](const Frame& frame) { return frame.piece.box.contains(cell); });
+}
+
+std::optional<Tile::Hit> Tile::first_hit(const Frame& frame, Index cell, int direction, double from,
+                                         double to) const {
+  const Index seen_from = frame.piece.box.contains(cell) ? cell : cell + step_of(direction);
+  const auto order = [](const Crossing& crossing) { return std::pair(!crossing.firm, crossing.fraction); };
+  std::optional<Hit> first;
+  for (const auto& [body, window] : frame.views) {
+    if (window->state(seen_from + frame.piece.shift) == Window::clear) continue;
+    const auto crossing = window->first_crossing(cell + frame.piece.shift, direction, from, to);
+    if (crossing && (!first || order(*crossing) <= order(*first))) first = Hit{*crossing, body};
+  }
+  return first;
+}
+
+// A pipe's ends on periodic faces are no surface. A plate that reaches both faces has no gap there.
+std::optional<Tile::Hit> Tile::hit_on_seam(Index cell, int direction) const {
+  const Index neighbour = cell + step_of(direction);
+  const auto side = [&](Index from, int along) {
+    const auto hit = first_hit(frame_of(from), from, along, 0.5 - coincident, 0.5 + coincident);
+    return hit && !lies_along_faces(scene_.grid, cell, neighbour, hit->normal) ? hit : std::nullopt;
+  };
+  auto here = side(cell, direction), there = side(neighbour, opposite(direction));
+  if (there) there->fraction = 1 - there->fraction;
+  if (here && there) here->firm = true;
+  return here ? here : there;
+}
+
+// A link across a periodic face has a half at each end of the domain.
+std::optional<Tile::Hit> Tile::trace(Index cell, int direction) const {
+  if (!has_views_) return {};
+  const Frame& frame = frame_of(cell);
+  const Index neighbour = cell + step_of(direction);
+  if (frame.piece.box.contains(neighbour)) return first_hit(frame, cell, direction, 0, 1);
+  std::optional<Hit> first;
+  for (const auto& hit :
+       {first_hit(frame, cell, direction, 0, 0.5 - coincident), hit_on_seam(cell, direction),
+        first_hit(frame_of(neighbour), cell, direction, 0.5 + coincident, 1)}) {
+    if (hit && (!first || (hit->firm && !first->firm))) first = hit;
+  }
+  return first;
+}
+
+CutLink Tile::make_link(Index cell, int direction, const Hit& hit, Material otherwise) const {
+  const Grid& grid = scene_.grid;
+  const Vec step = cast<double>(step_of(direction));
+  Vec normal{hit.normal.x, hit.normal.y, grid.dimensions == 3 ? hit.normal.z : 0};
+  if (!std::isnormal(dot(normal, normal))) normal = step;
+  normal = ((dot(normal, step) > 0 ? -1 : 1) / norm(normal)) * normal;
+
+  CutLink link{exact_where_meant(hit.fraction), static_cast<std::uint8_t>(direction),
+               hit.body ? hit.body->material : otherwise, cast<float>(normal)};
+  if (!scene_.discs.empty() || (hit.body && !hit.body->patches.empty())) {
+    const bool far_half = link.fraction > 0.5 + coincident;
+    const Index nearest = grid.wrap(far_half ? cell + step_of(direction) : cell);
+    const Vec point = grid.position(nearest) + grid.spacing * (link.fraction - (far_half ? 1 : 0)) * step;
+    if (hit.body) link.material = hit.body->material_at(point, hit.part, grid.dimensions);
+    if (const DiscSurface* disc = scene_.disc_over(point, normal)) link.material = disc->material;
+  }
+  return link;
+}
+
+// A surface that lies on the face leaves the link to it, unless the user has named that part of the surface.
+CutLink Tile::link_to_face(Index cell, int direction, int face) const {
+  const double distance = scene_.grid.face_distance();
+  if (const auto hit =
+          has_views_ ? first_hit(frame_of(cell), cell, direction, 0, distance + coincident) : std::nullopt) {
+    const bool named = hit->part >= 0 && std::ranges::count(hit->body->patch_parts, hit->part) > 0;
+    if (named || hit->fraction < distance - coincident ||
+        !lies_along_faces(scene_.grid, cell, cell + step_of(direction), hit->normal)) {
+      return make_link(cell, direction, *hit);
+    }
+  }
+  Hit hit{{distance, {}}};
+  hit.normal[face / 2] = 1;
+  return make_link(cell, direction, hit, scene_.faces[face].material);
+}
+
+CutLink Tile::link_to_solid(Index cell, int direction) const {
+  if (const auto hit = trace(cell, direction)) return make_link(cell, direction, *hit);
+  // A staircase. It faces along each axis on which the next cell is solid too.
+  Hit hit;
+  const Index step = step_of(direction);
+  for (int axis = 0; axis < 3; ++axis) {
+    Index next = cell;
+    next[axis] += step[axis];
+    if (materials_[box_.offset(next)] != fluid_material) hit.normal[axis] = static_cast<double>(step[axis]);
+  }
+  return make_link(cell, direction, hit, materials_[box_.offset(cell + step)]);
+}
+
+// Both ends ask the same question, so they get the same answer.
+std::optional<CutLink> Tile::link_to_fluid(Index cell, int direction) const {
+  const bool forward = direction > rest_direction;
+  auto hit = forward ? trace(cell, direction) : trace(cell + step_of(direction), opposite(direction));
+  if (!hit || !hit->firm) return {};
+  if (!forward) {
+    hit->fraction = 1 - hit->fraction;
+    hit = trace(cell, direction).value_or(*hit);
+  }
+  return make_link(cell, direction, *hit);
+}
+
+}  // namespace bora
