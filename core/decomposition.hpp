@@ -41,7 +41,8 @@ struct HaloOverlap {
 };
 
 /// Every overlap that a block of `rank` sends or receives for halos `width` cells wide, corners included. Any
-/// two ranks list the overlaps that they share in the same order. Blocks and periods may be thinner than the halo.
+/// two ranks list the overlaps that they share in the same order. Blocks and periods may be thinner than the
+/// halo.
 std::vector<HaloOverlap> halo_overlaps(const Grid& grid, const Decomposition& decomposition, int rank,
                                        int width);
 

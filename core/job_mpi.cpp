@@ -67,7 +67,7 @@ void start(bool for_gpu) {
   int running = 0;
   MPI_Initialized(&running);
   if (!running) {
-    if (for_gpu) switch_on_cuda_support();
+    set_defaults(for_gpu);
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
     started_here = true;

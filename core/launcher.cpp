@@ -64,10 +64,16 @@ std::string Launcher::conflict_with(const mpi::Library& library, std::optional<i
   if (!foreign && joined.value_or(started) >= started) return {};
   return fmt::format(
       "Wrong launcher: this program uses {} ({}), but was started by {}, so its ranks cannot find one "
-      "another. "
-      "{}Use the launcher that it was built with, {}; `. build/activate` puts that first on PATH.",
+      "another. {}",
       library.name, library.path, name,
-      kind == Kind::slurm ? "Try `srun --mpi=pmix`; `srun --mpi=list` shows the choices. Or: " : "",
+      kind == Kind::slurm
+          ? "Give srun the --mpi option that suits this MPI (`srun --mpi=list`), or use its mpirun."
+          : launcher_remedy());
+}
+
+std::string launcher_remedy() {
+  return fmt::format(
+      "Use the one that the program was built with, {}; `. build/activate` puts it first on PATH.",
       BORA_MPIRUN);
 }
 

@@ -30,6 +30,9 @@ struct Launcher {
   std::string conflict_with(const mpi::Library& library, std::optional<int> joined = {}) const;
 };
 
+/// How to get the right mpirun.
+std::string launcher_remedy();
+
 /// A line for the user if the process has loaded another release of MPI than it was built against, or
 /// nothing.
 std::string library_mismatch(const mpi::Library& library);

@@ -51,12 +51,13 @@ bool open_mpi_switch(const char* name) {
   return value && *value;
 }
 
-bool user_has_set(const std::string& parameter) {
+/// Sets a parameter of Open MPI, unless the user's command line, environment or own file does.
+void prefer(const std::string& parameter, const char* value) {
   std::istringstream lines(read_text(process_environment("HOME") + "/.openmpi/mca-params.conf"));
   for (std::string line; std::getline(lines >> std::ws, line);) {
-    if (line.substr(0, line.find_first_of("= \t")) == parameter) return true;
+    if (line.substr(0, line.find_first_of("= \t")) == parameter) return;
   }
-  return std::getenv(("OMPI_MCA_" + parameter).c_str());
+  setenv(("OMPI_MCA_" + parameter).c_str(), value, 0);
 }
 
 std::string open_mpi_obstacle(const std::string& name) {
@@ -78,13 +79,18 @@ Library library() {
   return {loaded_name(), path.lexically_normal(), compiled_name()};
 }
 
-void switch_on_cuda_support() {
+void set_defaults(bool for_gpu) {
+  // One host needs no network, and looking for one takes a second.
+  const std::string ranks = process_environment("OMPI_COMM_WORLD_SIZE");
+  if (!ranks.empty() && ranks == process_environment("OMPI_COMM_WORLD_LOCAL_SIZE")) {
+    prefer("btl", "^ofi,openib,tcp,uct,usnic");
+  }
   // A library without CUDA support aborts if asked for it. WSL2 has /dev/dxg in place of NVIDIA's files.
   const bool has_driver = std::filesystem::exists("/dev/nvidiactl") || std::filesystem::exists("/dev/dxg");
-  if (!gpu::is_built() || !has_driver || !open_mpi_switch("opal_built_with_cuda_support")) return;
-  if (!user_has_set("opal_cuda_support")) setenv("OMPI_MCA_opal_cuda_support", "1", 1);
-  // CUDA cannot pin shared memory that is backed by a file, and Open MPI warns of each attempt.
-  if (!user_has_set("shmem")) setenv("OMPI_MCA_shmem", "posix", 1);
+  if (for_gpu && gpu::is_built() && has_driver && open_mpi_switch("opal_built_with_cuda_support")) {
+    prefer("opal_cuda_support", "1");
+    prefer("shmem", "posix");  // CUDA cannot pin memory that a file backs, and Open MPI warns of each attempt
+  }
 }
 
 std::string device_pointer_obstacle() {

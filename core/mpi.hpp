@@ -21,7 +21,7 @@ MPI_Comm copy_world();
 /// Whether a transfer was dropped half-way, after which MPI_Finalize might wait for ever.
 bool has_abandoned_messages();
 
-/// Asks the library to take GPU pointers, where that is safe. To be called before MPI starts.
-void switch_on_cuda_support();
+/// Sets what suits this job, where the user has not chosen. To be called before MPI starts.
+void set_defaults(bool for_gpu);
 
 }  // namespace bora::mpi

@@ -2,9 +2,12 @@
 
 #include "core/communicator.hpp"
 #include "core/error.hpp"
+#include "tests/support/process.hpp"
 
 int main(int argc, char** argv) {
   return bora::run_job(argc, argv, [&] {
+    if (argc == 3 && std::string_view(argv[1]) == "--scenario") return bora::test::play(argv[2]);
+
     Catch::Session session;
     const bool is_parallel = bora::Communicator::world().size() > 1;
     // Ranks must take the tests in one order and draw the same random numbers. One that has left a test early

@@ -1,12 +1,11 @@
 #include "tests/catch.hpp"
 
+#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <memory>
-
-#include <spawn.h>
 
 #include "core/host.hpp"
 #include "tests/support/process.hpp"
@@ -34,7 +33,23 @@ std::vector<std::string> command_line(const Command& command) {
   return words;
 }
 
+std::map<std::string, void (*)()>& scenarios() {
+  static std::map<std::string, void (*)()> all;
+  return all;
+}
+
 }  // namespace
+
+Scenario::Scenario(const char* name, void (*body)()) noexcept : name_(name) { scenarios()[name] = body; }
+
+std::vector<std::string> Scenario::arguments() const {
+  return {std::filesystem::read_symlink("/proc/self/exe"), "--scenario", name_};
+}
+
+int play(const std::string& scenario) {
+  scenarios().at(scenario)();
+  return 0;
+}
 
 Finished run(const Command& command) {
   if (command.ranks > 0 && !BORA_MPI) BORA_SKIP("this build has no MPI");

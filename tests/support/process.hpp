@@ -27,6 +27,20 @@ Finished run(const Command& command);
 /// The path of one of the programs that the build makes.
 std::string program(const std::string& name);
 
+/// A job that a test watches from outside, since it ends its process. Define one at namespace scope.
+class Scenario {
+ public:
+  Scenario(const char* name, void (*body)()) noexcept;
+  /// The arguments that make this test program play the scenario in place of its tests.
+  std::vector<std::string> arguments() const;
+
+ private:
+  const char* name_;
+};
+
+/// For `main`. Returns the exit status.
+int play(const std::string& scenario);
+
 /// How often `part` occurs in `text`.
 int occurrences(const std::string& text, const std::string& part);
 
