@@ -25,7 +25,7 @@ struct Arithmetic<xsimd::batch<R>> {
 
   template <class U>
   static BORA_PORTABLE U where_any(Bits bits, std::uint32_t mask, U yes, U no) {
-    return xsimd::select(xsimd::batch_bool_cast<typename U::value_type>((bits & Bits(mask)) == Bits(0)), no, yes);
+    return xsimd::select(reinterpret<typename U::batch_bool_type>((bits & Bits(mask)) == Bits(0)), no, yes);
   }
 
   static BORA_PORTABLE bool any(Bits bits, std::uint32_t mask) {

@@ -26,6 +26,9 @@ set(host_flags -march=${BORA_CPU_ARCH} -ffp-contract=off -fno-math-errno -fno-se
 if(BORA_CPU_ARCH STREQUAL native)
   list(APPEND host_flags -mtune=native) # overrides the -mtune that conda puts in CXXFLAGS
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  list(APPEND host_flags -Wno-restrict -Wno-array-bounds) # false alarms inside std::string
+endif()
 if(BORA_SANITIZE)
   list(APPEND host_flags -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_link_options($<HOST_LINK:-fsanitize=address,undefined>)
