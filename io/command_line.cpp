@@ -66,7 +66,7 @@ CommandLine CommandLine::command(const std::string& name, const std::string& des
 
 void CommandLine::numbers(const std::string& name, const std::string& help, NumberKind kind,
                           const std::vector<double>& preset,
-                          std::function<void(const std::vector<double>&)> assign) {
+                          const std::function<void(const std::vector<double>&)>& assign) {
   CLI::Option* option = parser_->add(name, help, heading_, [=](const Words& words) {
     std::vector<double> values;
     for (const std::string& word : words) values.push_back(parse_number(name, word, kind.range, kind.whole));
@@ -109,7 +109,7 @@ void CommandLine::option(const std::string& name, bool& variable, const std::str
 }
 
 void CommandLine::one_of(const std::string& name, const std::string& help, const Words& words,
-                         const std::string& preset, std::function<void(std::size_t)> assign) {
+                         const std::string& preset, const std::function<void(std::size_t)>& assign) {
   CLI::Option* option = parser_->add(name, help, heading_, [=](const Words& given) {
     const auto found = std::ranges::find(words, CLI::detail::to_lower(given[0]));
     if (found == words.end()) {

@@ -93,9 +93,10 @@ class CommandLine {
   }
 
   void numbers(const std::string& name, const std::string& help, NumberKind kind,
-               const std::vector<double>& preset, std::function<void(const std::vector<double>&)> assign);
+               const std::vector<double>& preset,
+               const std::function<void(const std::vector<double>&)>& assign);
   void one_of(const std::string& name, const std::string& help, const std::vector<std::string>& words,
-              const std::string& preset, std::function<void(std::size_t)> assign);
+              const std::string& preset, const std::function<void(std::size_t)>& assign);
 
   struct Parser;
   explicit CommandLine(std::shared_ptr<Parser> parser) : parser_(std::move(parser)) {}

@@ -35,7 +35,7 @@ std::string find_terminal() {
   const char* kind = std::getenv("TERM");
   if (!isatty(STDOUT_FILENO) || !kind || std::string_view(kind) == "dumb") return {};
   int process = getpid();
-  const std::string own = standard_output_of(process);
+  std::string own = standard_output_of(process);
   if (!std::getenv("OMPI_COMM_WORLD_SIZE")) return own;
   while (process > 0 && standard_output_of(process) == own) process = parent_of(process);
   const std::string launcher = standard_output_of(process);

@@ -29,7 +29,7 @@ class LineWriter : public Writer {
     if (plan.grid().dimensions == 2) line.from.z = line.to.z = 0;
     const Vec span = line.to - line.from;
     const double intervals = std::max(1.0, std::round(norm(span) / plan.grid().spacing));
-    for (double n = 0; n < intervals; ++n) points_.push_back(line.from + n * span / intervals);
+    for (int n = 0; n < intervals; ++n) points_.push_back(line.from + n * span / intervals);
     points_.push_back(line.to);
   }
 

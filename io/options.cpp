@@ -63,6 +63,7 @@ Setup RunOptions::applied_to(Setup setup) const {
     setup.numerics.relaxation_time.reset();
   }
   if (wall_rule != WallRule::automatic) {
+    setup.numerics.wall_rule = wall_rule;
     for (Boundary& boundary : setup.boundaries) {
       if (auto* wall = std::get_if<Wall>(&boundary.condition)) wall->rule = wall_rule;
     }

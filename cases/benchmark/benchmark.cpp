@@ -83,7 +83,8 @@ Results measure(const Simulation& simulation, const Window& window) {
   return results;
 }
 
-std::string one_line(const Plan& plan, const Results& results) {
+std::string one_line(const Simulation& simulation, const Results& results) {
+  const Plan& plan = simulation.plan();
   const Index cells = plan.grid().cells;
   const Execution& execution = plan.execution;
   std::string line = fmt::format(
@@ -91,7 +92,7 @@ std::string one_line(const Plan& plan, const Results& results) {
       "halo_width={} buffers={}",
       plan.machine.device == Device::gpu ? "gpu" : "cpu", plan.decomposition.ranks,
       plan.decomposition.blocks.size(), cells.x, cells.y, cells.z, name_of(plan.lattice),
-      name_of(execution.precision), execution.steps_per_pass, execution.halo_width, execution.buffers);
+      name_of(execution.precision), simulation.steps_per_pass(), execution.halo_width, execution.buffers);
   for (const Result& result : results) line += fmt::format(" {}={:g}", result.name, result.value);
   return line + "\n";
 }
@@ -135,7 +136,7 @@ int main(int argc, char** argv) {
   program.while_running([&](Simulation& simulation, double done) { window.observe(simulation, done); });
   program.at_end([&](Simulation& simulation) {
     const Results results = measure(simulation, window);
-    if (simulation.plan().machine.communicator.is_root()) last_line = one_line(simulation.plan(), results);
+    if (simulation.plan().machine.communicator.is_root()) last_line = one_line(simulation, results);
     return results;
   });
 
