@@ -25,15 +25,16 @@ constexpr std::string_view crash_message =
     "support. "
     "Run with --halo host, which keeps GPU pointers from MPI; `bora doctor` tests both ways.\n";
 
-std::atomic<int> device_transfers = 0;  ///< under way
+std::atomic<int> transferring_rank = -1;
 std::array<struct sigaction, NSIG> earlier_actions;
 
 void on_crash(int signal) {
-  if (device_transfers == 0) {
+  if (transferring_rank < 0) {
     sigaction(signal, &earlier_actions[signal], nullptr);
     raise(signal);
     return;
   }
+  if (transferring_rank > 0) sleep(2);  // if rank 0 has crashed too, its message ends the job first
   [[maybe_unused]] const auto written = write(STDERR_FILENO, crash_message.data(), crash_message.size());
   _exit(static_cast<int>(ExitStatus::machine_fault));
 }
@@ -61,6 +62,21 @@ struct Buffers {
   Buffer<std::byte> send, receive;
 };
 
+/// Between a buffer and its staging twin, if it has one.
+void copy_whole(Queue& queue, Phase phase, const Buffer<std::byte>& to, const Buffer<std::byte>& from) {
+  if (to.size() == 0 || from.size() == 0) return;
+  const PhaseScope scope(phase, &queue);
+  queue.copy(to.data(), from.data(), to.bytes());
+}
+
+/// Marks the time in which MPI may touch GPU memory.
+struct DeviceTransfer {
+  explicit DeviceTransfer(int rank) { transferring_rank = rank; }
+  DeviceTransfer(const DeviceTransfer&) = delete;
+  DeviceTransfer& operator=(const DeviceTransfer&) = delete;
+  ~DeviceTransfer() { transferring_rank = -1; }
+};
+
 }  // namespace
 
 struct Exchange::State {
@@ -68,11 +84,12 @@ struct Exchange::State {
   bool has_device_pointers = false;
   double limit = stall_limit();
   Buffers buffers, staging;  ///< the second are empty unless halos go through the host
-  std::vector<Peer> own;     ///< what this rank sends to itself
+
   std::unique_ptr<Transfer> transfer;
   std::int64_t step = 0;
 
   void wait() const {
+    const PhaseScope scope(Phase::wait);
     const double patience = std::min(limit, 15.0);
     auto peer = transfer->wait(patience);
     const auto stall = [&](double seconds) {
@@ -92,9 +109,7 @@ struct Exchange::State {
   template <class Call>
   void guarded(Call call) const {
     if (!has_device_pointers) return call();
-    ++device_transfers;
-    const std::unique_ptr<std::atomic<int>, void (*)(std::atomic<int>*)> leave(&device_transfers,
-                                                                               [](auto* count) { --*count; });
+    const DeviceTransfer mark(rank);
     try {
       call();
     } catch (const MachineError& error) {
@@ -103,20 +118,19 @@ struct Exchange::State {
   }
 };
 
-Exchange::Exchange(const Machine& machine, std::vector<Peer> peers) : state_(std::make_unique<State>()) {
+Exchange::Exchange(const Machine& machine, const std::vector<Peer>& peers)
+    : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.rank = machine.communicator.rank();
   std::size_t send_bytes = 0, receive_bytes = 0;
   for (const Peer& peer : peers) {
     send_bytes = std::max(send_bytes, peer.send_offset + peer.send_bytes);
     receive_bytes = std::max(receive_bytes, peer.receive_offset + peer.receive_bytes);
-    if (peer.rank == state.rank) state.own.push_back(peer);
   }
   const auto buffers_in = [&](Memory memory) {
     return Buffers{{memory, send_bytes}, {memory, receive_bytes}};
   };
   state.buffers = buffers_in(memory_of(machine.device));
-  std::erase_if(peers, [&](const Peer& peer) { return peer.rank == state.rank; });
   if (peers.empty()) return;
 
   const bool is_staged = machine.device == Device::gpu && !machine.device_halos;
@@ -142,24 +156,18 @@ void* Exchange::receive_buffer() const { return state_->buffers.receive.data(); 
 void Exchange::start(Queue& queue, std::int64_t step) {
   State& state = *state_;
   if (!state.transfer) return;
-  const PhaseScope scope(Phase::wait);
   state.step = step;
-  queue.copy(state.staging.send.data(), send_buffer(), state.staging.send.bytes());
+  copy_whole(queue, Phase::pack, state.staging.send, state.buffers.send);
   queue.finish();
+  const PhaseScope scope(Phase::wait);
   state.guarded([&] { state.transfer->start(); });
 }
 
 void Exchange::finish(Queue& queue) {
   const State& state = *state_;
-  if (state.transfer) {
-    const PhaseScope scope(Phase::wait);
-    state.guarded([&] { state.wait(); });
-    queue.copy(receive_buffer(), state.staging.receive.data(), state.staging.receive.bytes());
-  }
-  for (const Peer& peer : state.own) {
-    queue.copy(state.buffers.receive.data() + peer.receive_offset,
-               state.buffers.send.data() + peer.send_offset, peer.send_bytes);
-  }
+  if (!state.transfer) return;
+  state.guarded([&] { state.wait(); });
+  copy_whole(queue, Phase::unpack, state.buffers.receive, state.staging.receive);
 }
 
 }  // namespace bora

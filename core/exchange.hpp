@@ -10,7 +10,7 @@
 
 namespace bora {
 
-/// Where one neighbour's messages lie in the two buffers, in bytes.
+/// Where the messages to and from another rank lie in the two buffers, in bytes.
 struct Peer {
   int rank = 0;
   std::size_t send_offset = 0, send_bytes = 0;
@@ -18,11 +18,11 @@ struct Peer {
 };
 
 /// Both buffers are on the machine's device. MPI gets them as they are, or through pinned host memory where
-/// it cannot take GPU pointers. All ranks start their exchanges in the same order. With no peers, `start` and
-/// `finish` do nothing, and so may be recorded. Both count their own time as `Phase::wait`.
+/// it cannot take GPU pointers. All ranks start their exchanges in the same order. The time spent in
+/// MPI counts as `Phase::wait`.
 class Exchange {
  public:
-  Exchange(const Machine& machine, std::vector<Peer> peers);
+  Exchange(const Machine& machine, const std::vector<Peer>& peers);
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
   ~Exchange();

@@ -5,6 +5,7 @@
 #include <limits>
 #include <thread>
 
+#include "core/launcher.hpp"
 #include "core/mpi.hpp"
 
 namespace bora::mpi {
@@ -46,7 +47,8 @@ bool wins_election(int rank, int size) {
 /// Only one rank kills the job, once it has spoken. The others do so only if that fails.
 [[noreturn]] void kill_job(int status, bool is_speaker) {
   std::this_thread::sleep_for(std::chrono::duration<double>(is_speaker ? 0.1 : grace));
-  MPI_Abort(MPI_COMM_WORLD, status);
+  // Open MPI's mpirun ends the job when a rank exits, and says less about it. Others, such as srun, do not.
+  if (Launcher::find(process_environment).kind != Launcher::Kind::open_mpi) MPI_Abort(MPI_COMM_WORLD, status);
   std::_Exit(status);
 }
 

@@ -12,7 +12,8 @@ BORA_PORTABLE void unroll(Body& body, std::integer_sequence<int, I...> /*counter
   (body.template operator()<I>(), ...);
 }
 
-/// Calls `body.operator()<i>()` for i from 0 to N - 1. Arrays that only such counters index stay in registers.
+/// Calls `body.operator()<i>()` for i from 0 to N - 1. Arrays that only such counters index stay in
+/// registers.
 template <int N, class Body>
 BORA_PORTABLE void unroll(Body&& body) {
   unroll(body, std::make_integer_sequence<int, N>{});

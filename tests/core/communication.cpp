@@ -53,7 +53,7 @@ TEST_CASE("an exchange delivers each peer's own bytes, step after step", "[paral
   const auto halo = GENERATE(HaloChoice::automatic, HaloChoice::host);
   const Machine machine = Machine::choose(Communicator::world(), DeviceChoice::automatic, halo);
   const int rank = machine.communicator.rank();
-  // Every rank is a peer, itself included. Some messages are empty, and some too long to be sent eagerly.
+  // Every other rank is a peer. Some messages are empty, and some too long to be sent eagerly.
   const auto message = [](int from, int to, int step) {
     std::vector<std::uint8_t> bytes((from + 2 * to + 1) % 3 * 70'001);
     std::iota(bytes.begin(), bytes.end(), static_cast<std::uint8_t>(31 * from + 7 * to + step));
@@ -62,12 +62,14 @@ TEST_CASE("an exchange delivers each peer's own bytes, step after step", "[paral
   std::vector<Peer> peers;
   Peer last;
   for (int peer = 0; peer < machine.communicator.size(); ++peer) {
+    if (peer == rank) continue;
     last = {peer, last.send_offset + last.send_bytes, message(rank, peer, 0).size(),
             last.receive_offset + last.receive_bytes, message(peer, rank, 0).size()};
     peers.push_back(last);
   }
 
   Exchange exchange(machine, peers);
+  CHECK((exchange.send_buffer() == nullptr) == (last.send_offset + last.send_bytes == 0));
   const auto queue = Queue::create(machine.device);
   for (int step = 0; step < 3; ++step) {
     for (const Peer& peer : peers) {

@@ -58,9 +58,9 @@ const test::Scenario one_hangs("one hangs", [] { strike_rank_1([] { sleep(60); }
 const test::Scenario mpi_cannot_read("MPI cannot read", [] {
   Machine machine = Machine::choose(Communicator::world(), DeviceChoice::cpu);
   machine.device_halos = true;
-  Exchange exchange(machine,
-                    {{1 - machine.communicator.rank(), 0, 8, 0, 8}, {machine.communicator.rank(), 4 << 20}});
-  if (machine.communicator.is_root()) mprotect(exchange.send_buffer(), 8, PROT_NONE);
+  constexpr std::size_t far = 4 << 20;  // makes the buffer whole pages
+  Exchange exchange(machine, {{1 - machine.communicator.rank(), far, 8, 0, 8}});
+  mprotect(exchange.send_buffer(), far + 8, PROT_NONE);
   const auto queue = Queue::create(Device::cpu);
   exchange.start(*queue, 0);
   exchange.finish(*queue);
