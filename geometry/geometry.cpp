@@ -59,8 +59,8 @@ BlockGeometry Geometry::build(const Box& box, DirectionSet directions) const {
     const Box& part = pieces[n].box;
     const bool inside = scene_->face_beyond(part.min) < 0;
     const bool labelled = inside && scene_->has_patches(), linked = inside && directions != 0;
-    const Tile tile(*scene_, part.grown(grid().margin(linked || labelled ? 1 : 0)),
-                    directions | (labelled ? axis_directions(grid().dimensions) : 0));
+    const GeometryTile tile(*scene_, part.grown(grid().margin(linked || labelled ? 1 : 0)),
+                            directions | (labelled ? axis_directions(grid().dimensions) : 0));
     if (tile.is_open()) return;
     tile.copy_materials(part, result);
     if (labelled) tile.label_patches(part, result);
@@ -79,7 +79,7 @@ std::int64_t Geometry::estimate_fluid(const Box& box) const {
   std::vector<std::int64_t> counts(pieces.size());
   parallel_for(std::ssize(pieces), [&](std::int64_t n) {
     const Box& part = pieces[n].box;
-    counts[n] = Tile(*scene_, part, 0).count_fluid();
+    counts[n] = GeometryTile(*scene_, part, 0).count_fluid();
   });
   return std::reduce(counts.begin(), counts.end());
 }

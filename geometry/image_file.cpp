@@ -1,4 +1,4 @@
-// Images that VTK reads.
+// VTI and PNG files, which VTK reads, and folders of slices.
 #include <fmt/format.h>
 #include <vtkCellData.h>
 #include <vtkDataArray.h>
@@ -8,12 +8,9 @@
 #include <vtkPNGReader.h>
 #include <vtkPointData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
-#include <vtkTIFFReader.h>
 #include <vtkXMLImageDataReader.h>
 
 #include <algorithm>
-#include <cstring>
-#include <fstream>
 
 #include "geometry/image_source.hpp"
 #include "geometry/input_file.hpp"
@@ -76,16 +73,12 @@ class VtkSource final : public ImageSource {
     if (intersect(held, box) != box || array.GetNumberOfTuples() < held.count())
       refuse_file(path_, "It is truncated or damaged.");
 
-    const bool coloured = array.GetNumberOfComponents() >= 3;
-    std::vector<double> values(box.size().x);
+    std::vector<double> values(box.size().x), samples(array.GetNumberOfComponents());
     for_each_row(box, [&](Index row) {
       vtkIdType at = held.offset({row.x, upside_down_ ? shape.y - 1 - row.y : row.y, row.z});
       for (double& value : values) {
-        value = array.GetComponent(at, 0);
-        if (coloured && (array.GetComponent(at, 1) != value || array.GetComponent(at, 2) != value)) {
-          refuse_file(path_, "It is in colour. Save it as grey values.");
-        }
-        ++at;
+        array.GetTuple(at++, samples.data());
+        value = grey_of(path_, samples);
       }
       visit(row, values);
     });
@@ -105,29 +98,6 @@ class VtkSource final : public ImageSource {
   std::array<int, 6> extent_{};
   bool cells_ = false, upside_down_ = false;
 };
-
-/// Follows the chain of pages, since VTK takes a file that ends early for a shorter stack.
-void check_tiff_pages(const fs::path& path) {
-  const std::uintmax_t size = checked_size(path);
-  std::ifstream in(path, std::ios::binary);
-  const bool big_endian = in.peek() == 'M';
-  const auto number = [&](std::uint64_t at, std::uint64_t bytes) {
-    if (at > size || bytes > size - at) refuse_file(path, "It is truncated, or is not a TIFF file.");
-    in.seekg(static_cast<std::streamoff>(at));
-    std::uint64_t value = 0;
-    for (std::uint64_t n = 0; n < bytes; ++n)
-      value |= static_cast<std::uint64_t>(in.get()) << 8 * (big_endian ? bytes - 1 - n : n);
-    return value;
-  };
-  const bool wide = number(2, 2) == 43;  // BigTIFF
-  const std::uint64_t link = wide ? 8 : 4, count = wide ? 8 : 2, entry = wide ? 20 : 12;
-  constexpr int most_pages = 65535;
-  std::uint64_t page = number(link, link);
-  for (int pages = 0; page != 0; ++pages) {
-    if (pages == most_pages) refuse_file(path, "It is damaged, or has more than 65,535 pages.");
-    page = number(page + count + entry * number(page, count), link);
-  }
-}
 
 std::shared_ptr<const ImageSource> open_slice(const fs::path& path) {
   if (lower_case(path.extension()) != ".png") return open_tiff(path);
@@ -185,11 +155,6 @@ class SliceSource final : public ImageSource {
 };
 
 }  // namespace
-
-std::shared_ptr<const ImageSource> open_tiff(const fs::path& path) {
-  check_tiff_pages(path);
-  return std::make_shared<VtkSource>(path, vtkNew<vtkTIFFReader>());
-}
 
 std::shared_ptr<const ImageSource> open_slices(const fs::path& folder) {
   return std::make_shared<SliceSource>(folder);

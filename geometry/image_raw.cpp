@@ -16,14 +16,8 @@
 namespace bora {
 namespace {
 
-struct Type {
-  const char* name;
-  std::int64_t bytes;
-  void (*decode)(const char* bytes, bool swap, std::span<double> values);
-};
-
 template <class T>
-constexpr Type type(const char* name) {
+constexpr VoxelType type(const char* name) {
   return {name, sizeof(T), [](const char* bytes, bool swap, std::span<double> values) {
             for (double& value : values) {
               std::array<char, sizeof(T)> word{};
@@ -39,9 +33,8 @@ constexpr std::array types{type<std::uint8_t>("uint8"),   type<std::int8_t>("int
                            type<std::uint32_t>("uint32"), type<std::int32_t>("int32"),
                            type<float>("float32"),        type<double>("float64")};
 
-Type type_named(const std::string& name) {
-  const auto* found = std::ranges::find(types, lower_case(name), &Type::name);
-  if (found != types.end()) return *found;
+VoxelType type_named(const std::string& name) {
+  if (const VoxelType* found = find_voxel_type(lower_case(name))) return *found;
   throw InputError(
       fmt::format("A raw image's type must be uint8, int8, uint16, int16, uint32, int32, float32 or "
                   "float64, not \"{}\".",
@@ -60,7 +53,8 @@ class RawSource final : public ImageSource {
     check_shape(shape = *file.shape);
     const std::int64_t voxels = Box{{}, shape}.count();
     if (size == voxels * type_.bytes) return;
-    const auto* fit = std::ranges::find(types, size, [&](const Type& other) { return voxels * other.bytes; });
+    const auto* fit =
+        std::ranges::find(types, size, [&](const VoxelType& other) { return voxels * other.bytes; });
     refuse_file(file.path,
                 fmt::format("Its size is {} bytes, but the shape {} x {} x {} of {} needs {}. {}", size,
                             shape.x, shape.y, shape.z, type_.name, voxels * type_.bytes,
@@ -88,10 +82,15 @@ class RawSource final : public ImageSource {
 
  private:
   ImageFile file_;
-  Type type_;
+  VoxelType type_;
 };
 
 }  // namespace
+
+const VoxelType* find_voxel_type(const std::string& name) {
+  const auto* found = std::ranges::find(types, name, &VoxelType::name);
+  return found == types.end() ? nullptr : found;
+}
 
 std::shared_ptr<const ImageSource> open_raw(const ImageFile& file) {
   return std::make_shared<RawSource>(file);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/image.hpp"
+#include "geometry/input_file.hpp"
 
 namespace bora {
 
@@ -13,6 +14,24 @@ class ImageSource {
   Index shape;
   bool whole_slices = false;  ///< whether part of a slice costs as much as all of it
 };
+
+struct VoxelType {
+  const char* name;
+  std::int64_t bytes;
+  void (*decode)(const char* bytes, bool swap, std::span<double> values);
+};
+
+/// Null if there is none of that name.
+const VoxelType* find_voxel_type(const std::string& name);
+
+inline constexpr const char* in_colour = "It is in colour. Save it as grey values.";
+
+/// A pixel's value, from its samples: grey, or red, green and blue, and then perhaps opacity.
+inline double grey_of(const std::filesystem::path& path, std::span<const double> samples) {
+  if (samples.size() >= 3 && (samples[1] != samples[0] || samples[2] != samples[0]))
+    refuse_file(path, in_colour);
+  return samples[0];
+}
 
 /// Refuses sizes that are not positive, or too large to count.
 void check_shape(Index shape);

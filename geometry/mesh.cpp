@@ -59,8 +59,8 @@ int MeshData::weight(int shell, Inside inside) const {
   // A cube with one face missing has a fifth as much hole as surface, and a hemispherical cup has half.
   constexpr double most_hole = 0.3;
   const Shell& own = shells[shell];
-  const bool vessel = inside == Inside::fluid && shell == largest_shell;
-  if (own.sheet || (own.hole_area > most_hole * own.area && !vessel)) return 0;
+  const bool must_close = inside == Inside::fluid ? shell == largest_shell : own.lid;
+  if (own.sheet || (own.hole_area > most_hole * own.area && !must_close)) return 0;
   return own.nested && (own.inverted || inside == Inside::fluid) ? -1 : 1;
 }
 

@@ -13,8 +13,10 @@ struct Shell {
   double volume = 0, area = 0;
   double hole_area = 0;
   int holes = 0;
+
   Bounds bounds;          ///< before any transform
   bool sheet = false;     ///< encloses nothing, like a baffle inside a vessel
+  bool lid = false;       ///< each of its holes lies against another shell
   bool inverted = false;  ///< was given facing the other way from the largest shell
   bool nested = false;    ///< lies wholly within an odd number of others
 };
@@ -64,6 +66,8 @@ class Edges {
 Edges weld(Soup& soup);
 /// Turns triangles, sorts them into shells, closes holes and builds the tree.
 void close_shells(MeshData& mesh, Edges edges);
+void find_nested_shells(MeshData& mesh);
+void find_lids(MeshData& mesh);
 
 std::unique_ptr<Raster> rasterise(const Mesh& mesh, const Grid& grid, Inside inside);
 

@@ -4,7 +4,6 @@
 
 #include "geometry/disjoint_sets.hpp"
 #include "geometry/mesh_data.hpp"
-#include "geometry/parallel.hpp"
 
 namespace bora {
 namespace {
@@ -138,41 +137,6 @@ void measure_shells(MeshData& mesh) {
   mesh.largest_shell = static_cast<int>(largest - mesh.shells.begin());
 }
 
-/// A shell is taken to lie within another if a spread of points just under its surface all do.
-void find_nested_shells(MeshData& mesh) {
-  std::vector<std::vector<std::size_t>> members(mesh.shells.size());
-  for (std::size_t t = 0; t < mesh.own_triangles; ++t) members[mesh.shell_of[t]].push_back(t);
-  parallel_for(std::ssize(mesh.shells), [&](std::int64_t s) {
-    Shell& shell = mesh.shells[s];
-    if (shell.sheet || s == mesh.largest_shell) return;
-    const double nudge = 1e-4 * norm(shell.bounds.size());
-    const auto could_hold = [&](const Shell& other) {
-      const Bounds room = other.bounds.grown(nudge);
-      return other.volume > 1.001 * shell.volume && room.contains(shell.bounds.min) &&
-             room.contains(shell.bounds.max);
-    };
-    std::map<int, int> points_within;
-    int points = 0;
-    for (std::size_t n = 0; n < members[s].size(); n += members[s].size() / 64 + 1) {
-      const Corners corners = mesh.corners(members[s][n]);
-      const Vec area = area_vector(corners);
-      if (!(norm(area) > 0)) continue;
-      const Vec point = (corners[0] + corners[1] + corners[2]) / 3.0 - nudge / norm(area) * area;
-      std::map<int, int> windings;
-      mesh.tree.find_in({{point.x, point.y, -infinity}, point}, [&](std::int32_t t) {
-        if (could_hold(mesh.shells[mesh.shell_of[t]]))
-          windings[mesh.shell_of[t]] += winding_from(mesh.corners(t), point);
-        return false;
-      });
-      for (const auto& [other, winding] : windings) points_within[other] += winding > 0 ? 1 : 0;
-      ++points;
-      if (std::ranges::none_of(points_within, [&](auto within) { return within.second == points; })) return;
-    }
-    shell.nested =
-        std::ranges::count_if(points_within, [&](auto within) { return within.second == points; }) % 2 == 1;
-  });
-}
-
 }  // namespace
 
 void close_shells(MeshData& mesh, Edges edges) {
@@ -214,6 +178,7 @@ void close_shells(MeshData& mesh, Edges edges) {
   mesh.turned = std::ranges::count(turned, true);
   mesh.tree = TriangleTree(mesh.vertices, mesh.triangles);
   find_nested_shells(mesh);
+  find_lids(mesh);
 }
 
 }  // namespace bora

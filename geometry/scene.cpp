@@ -34,7 +34,7 @@ bool stands_in_fluid(const Scene& scene, const Disc& disc) {
   const auto is_fluid = [&](Vec point) {
     if (!scene.domain().contains(point)) return false;
     const Index cell = nearest_cell((point - grid.origin) / grid.spacing);
-    return Tile(scene, {cell, cell + Index{1, 1, 1}}, 0).count_fluid() == 1;
+    return GeometryTile(scene, {cell, cell + Index{1, 1, 1}}, 0).count_fluid() == 1;
   };
   const Vec across = perpendicular(disc.normal), ahead = 2 * grid.spacing * disc.normal;
   for (double share : {0.0, -0.2, 0.2, -0.4, 0.4, -0.6, 0.6, -0.8, 0.8}) {

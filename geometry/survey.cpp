@@ -180,8 +180,11 @@ void Survey::add(const Box& part, const BlockGeometry& block) {
       ++surfaces_[link.material].links;
       surfaces_[link.material].bounds.add(grid.position(cell) + grid.spacing * link.fraction *
                                                                     cast<double>(step_of(link.direction)));
-      if (axes >> link.direction & 1)
-        excess_[link.material] += std::llround((link.fraction - 0.5) / fraction_unit);
+      if (!(axes >> link.direction & 1)) continue;
+      // The links along any one axis would measure the volume. Those that meet the surface squarely count
+      // most.
+      const double share = std::pow(dot(cast<double>(link.normal), cast<double>(step_of(link.direction))), 2);
+      excess_[link.material] += std::llround(share * (link.fraction - 0.5) / fraction_unit);
     }
   }
 }
@@ -215,8 +218,7 @@ GeometryReport Survey::total(const Communicator& communicator) {
   for (std::size_t n = 0; n < links.size(); ++n) {
     const double* ends = &lowest[6 * n];
     report.surfaces[n] = {links[n], {{ends[0], ends[1], ends[2]}, -Vec{ends[3], ends[4], ends[5]}}};
-    // The lines of cells along each axis give their own measure of a volume. This is the mean of those.
-    const double excess = static_cast<double>(excess_[n]) * fraction_unit / grid.dimensions * cell_volume;
+    const double excess = static_cast<double>(excess_[n]) * fraction_unit * cell_volume;
     volumes[n] = static_cast<double>(cells[n]) * cell_volume - excess;
     report.fluid_volume += excess;
   }

@@ -5,7 +5,7 @@
 
 namespace bora {
 
-Tile::Tile(const Scene& scene, const Box& box, DirectionSet directions)
+GeometryTile::GeometryTile(const Scene& scene, const Box& box, DirectionSet directions)
     : scene_(scene), box_(box), directions_(directions) {
   for (const Piece& piece : cut_into_pieces(scene.grid, box, box.count())) {
     if (const int face = scene.face_beyond(piece.box.min); face >= 0) {
@@ -18,7 +18,7 @@ Tile::Tile(const Scene& scene, const Box& box, DirectionSet directions)
   }
 }
 
-void Tile::fill(const Box& part, Material material) {
+void GeometryTile::fill(const Box& part, Material material) {
   materials_.resize(box_.count(), fluid_material);
   marks_.resize(box_.count());
   for_each_row(part, [&](Index row) {
@@ -27,7 +27,7 @@ void Tile::fill(const Box& part, Material material) {
   });
 }
 
-void Tile::add_body(Frame& frame, std::size_t body) {
+void GeometryTile::add_body(Frame& frame, std::size_t body) {
   const auto& [part, shift] = frame.piece;
   const Raster& raster = *scene_.bodies[body].raster;
   const Material material = scene_.bodies[body].material;
@@ -53,17 +53,17 @@ void Tile::add_body(Frame& frame, std::size_t body) {
   frame.views.push_back({&scene_.bodies[body], std::move(window)});
 }
 
-std::int64_t Tile::count_fluid() const {
+std::int64_t GeometryTile::count_fluid() const {
   return is_open() ? box_.count() : std::ranges::count(materials_, fluid_material);
 }
 
-void Tile::copy_materials(const Box& part, BlockGeometry& result) const {
+void GeometryTile::copy_materials(const Box& part, BlockGeometry& result) const {
   for_each_row(part, [&](Index row) {
     std::copy_n(&materials_[box_.offset(row)], part.size().x, &result.materials[result.box.offset(row)]);
   });
 }
 
-void Tile::label_patches(const Box& part, BlockGeometry& result) const {
+void GeometryTile::label_patches(const Box& part, BlockGeometry& result) const {
   if (count_fluid() == 0) return;
   const DirectionSet axes = axis_directions(scene_.grid.dimensions);
   for_each_cell(part, [&](Index cell) {
@@ -82,7 +82,7 @@ void Tile::label_patches(const Box& part, BlockGeometry& result) const {
   });
 }
 
-void Tile::find_links(const Box& part, DirectionSet directions, BlockGeometry& result) const {
+void GeometryTile::find_links(const Box& part, DirectionSet directions, BlockGeometry& result) const {
   std::array<std::int64_t, direction_count> strides{};
   for (int d = 0; d < direction_count; ++d) strides[d] = box_.offset(box_.min + step_of(d));
 

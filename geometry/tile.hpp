@@ -5,10 +5,10 @@
 
 namespace bora {
 
-class Tile {
+class GeometryTile {
  public:
   /// Only links along `directions` will be asked for.
-  Tile(const Scene& scene, const Box& box, DirectionSet directions);
+  GeometryTile(const Scene& scene, const Box& box, DirectionSet directions);
 
   /// Whether every cell is fluid, with no cut link between any two. If so, ask nothing else of a part.
   bool is_open() const { return materials_.empty(); }

@@ -28,12 +28,12 @@ double exact_where_meant(double fraction) {
 
 }  // namespace
 
-const Tile::Frame& Tile::frame_of(Index cell) const {
+const GeometryTile::Frame& GeometryTile::frame_of(Index cell) const {
   return *std::ranges::find_if(frames_, [&](const Frame& frame) { return frame.piece.box.contains(cell); });
 }
 
-std::optional<Tile::Hit> Tile::first_hit(const Frame& frame, Index cell, int direction, double from,
-                                         double to) const {
+std::optional<GeometryTile::Hit> GeometryTile::first_hit(const Frame& frame, Index cell, int direction,
+                                                         double from, double to) const {
   const Index seen_from = frame.piece.box.contains(cell) ? cell : cell + step_of(direction);
   const auto order = [](const Crossing& crossing) { return std::pair(!crossing.firm, crossing.fraction); };
   std::optional<Hit> first;
@@ -46,7 +46,7 @@ std::optional<Tile::Hit> Tile::first_hit(const Frame& frame, Index cell, int dir
 }
 
 // A pipe's ends on periodic faces are no surface. A plate that reaches both faces has no gap there.
-std::optional<Tile::Hit> Tile::hit_on_seam(Index cell, int direction) const {
+std::optional<GeometryTile::Hit> GeometryTile::hit_on_seam(Index cell, int direction) const {
   const Index neighbour = cell + step_of(direction);
   const auto side = [&](Index from, int along) {
     const auto hit = first_hit(frame_of(from), from, along, 0.5 - coincident, 0.5 + coincident);
@@ -59,7 +59,7 @@ std::optional<Tile::Hit> Tile::hit_on_seam(Index cell, int direction) const {
 }
 
 // A link across a periodic face has a half at each end of the domain.
-std::optional<Tile::Hit> Tile::trace(Index cell, int direction) const {
+std::optional<GeometryTile::Hit> GeometryTile::trace(Index cell, int direction) const {
   if (!has_views_) return {};
   const Frame& frame = frame_of(cell);
   const Index neighbour = cell + step_of(direction);
@@ -73,7 +73,7 @@ std::optional<Tile::Hit> Tile::trace(Index cell, int direction) const {
   return first;
 }
 
-CutLink Tile::make_link(Index cell, int direction, const Hit& hit, Material otherwise) const {
+CutLink GeometryTile::make_link(Index cell, int direction, const Hit& hit, Material otherwise) const {
   const Grid& grid = scene_.grid;
   const Vec step = cast<double>(step_of(direction));
   Vec normal{hit.normal.x, hit.normal.y, grid.dimensions == 3 ? hit.normal.z : 0};
@@ -93,7 +93,7 @@ CutLink Tile::make_link(Index cell, int direction, const Hit& hit, Material othe
 }
 
 // A surface that lies on the face leaves the link to it, unless the user has named that part of the surface.
-CutLink Tile::link_to_face(Index cell, int direction, int face) const {
+CutLink GeometryTile::link_to_face(Index cell, int direction, int face) const {
   const double distance = scene_.grid.face_distance();
   if (const auto hit =
           has_views_ ? first_hit(frame_of(cell), cell, direction, 0, distance + coincident) : std::nullopt) {
@@ -108,7 +108,7 @@ CutLink Tile::link_to_face(Index cell, int direction, int face) const {
   return make_link(cell, direction, hit, scene_.faces[face].material);
 }
 
-CutLink Tile::link_to_solid(Index cell, int direction) const {
+CutLink GeometryTile::link_to_solid(Index cell, int direction) const {
   if (const auto hit = trace(cell, direction)) return make_link(cell, direction, *hit);
   // A staircase. It faces along each axis on which the next cell is solid too.
   Hit hit;
@@ -122,7 +122,7 @@ CutLink Tile::link_to_solid(Index cell, int direction) const {
 }
 
 // Both ends ask the same question, so they get the same answer.
-std::optional<CutLink> Tile::link_to_fluid(Index cell, int direction) const {
+std::optional<CutLink> GeometryTile::link_to_fluid(Index cell, int direction) const {
   const bool forward = direction > rest_direction;
   auto hit = forward ? trace(cell, direction) : trace(cell + step_of(direction), opposite(direction));
   if (!hit || !hit->firm) return {};
