@@ -27,7 +27,7 @@ void absorb(Component& whole, const Component& piece) {
   whole.materials |= piece.materials;
 }
 
-std::span<const WallCell> walls_of(const BlockGeometry& block, const Run& run) {
+std::span<const WallCell> walls_of(const BlockGeometry& block, const CellRun& run) {
   const std::int64_t start = block.box.offset(run.first);
   auto first = std::ranges::lower_bound(block.wall_cells, start, {}, &WallCell::offset), last = first;
   while (last != block.wall_cells.end() && last->offset < start + run.length) ++last;
@@ -68,7 +68,7 @@ ComponentFinder::ComponentFinder(const Grid& grid, DirectionSet directions)
     : grid_(grid), directions_(usable_directions(grid, directions)) {}
 
 template <class Visit>
-void ComponentFinder::for_each_span(const Part& part, const Run& cells, Visit&& visit) {
+void ComponentFinder::for_each_span(const Part& part, const CellRun& cells, Visit&& visit) {
   const Index at = cells.first - part.box.min;
   const std::int64_t row = at.z * part.box.size().y + at.y;
   const auto last = part.spans.begin() + part.row_starts[row + 1];
@@ -82,7 +82,7 @@ void ComponentFinder::for_each_span(const Part& part, Visit&& visit) {
   for_each_row(part.box, [&](Index first) {
     for (std::int64_t n = part.row_starts[row]; n < part.row_starts[row + 1]; ++n) {
       const Span& span = part.spans[n];
-      visit(Run{first + Index{span.begin, 0, 0}, span.end - span.begin}, span);
+      visit(CellRun{first + Index{span.begin, 0, 0}, span.end - span.begin}, span);
     }
     ++row;
   });
@@ -115,13 +115,13 @@ void ComponentFinder::add(const Box& box, const BlockGeometry& block) {
   Part part = find_spans(box, block);
   DisjointSets sets(part.spans.size());
   const std::size_t first_reach = reaches_.size();
-  const auto link = [&](std::int64_t span, const Run& to) {
+  const auto link = [&](std::int64_t span, const CellRun& to) {
     if (to.length == 0) return;
     if (!box.contains(to.first)) return reaches_.push_back({to, span});
     for_each_span(part, to, [&](const Span& other) { sets.join(span, other.piece); });
   };
   // Wall cells follow all their links. The axes are then enough for the others: they have fluid all round.
-  for_each_span(part, [&](const Run& run, const Span& span) {
+  for_each_span(part, [&](const CellRun& run, const Span& span) {
     Index from = run.first;
     const auto link_open_cells = [&](std::int64_t end) {
       link(span.piece, {from + Index{0, 1, 0}, end - from.x});
@@ -130,7 +130,7 @@ void ComponentFinder::add(const Box& box, const BlockGeometry& block) {
     for (const WallCell& wall : walls_of(block, run)) {
       const Index cell = run.first + Index{wall.offset - block.box.offset(run.first), 0, 0};
       link_open_cells(cell.x);
-      for_each_direction(directions_ & ~wall.cut, [&](int d) { link(span.piece, {cell + step_of(d), 1}); });
+      for_each_in(directions_ & ~wall.cut, [&](int d) { link(span.piece, {cell + step_of(d), 1}); });
       from.x = cell.x + 1;
     }
     const std::int64_t end = run.first.x + run.length;
@@ -146,7 +146,7 @@ void ComponentFinder::add(const Box& box, const BlockGeometry& block) {
   const std::span<Reach> reaches = std::span(reaches_).subspan(first_reach);
   for (Reach& reach : reaches) reach.piece = first_piece + numbers[reach.piece];
   merge_reaches(first_reach);
-  for_each_span(part, [&](const Run& run, const Span& span) {
+  for_each_span(part, [&](const CellRun& run, const Span& span) {
     Component piece{run.length, {run.first, run.first + Index{run.length, 1, 1}}, run.first, {}, {}};
     for (const WallCell& wall : walls_of(block, run)) {
       for (int n = 0; n < std::popcount(wall.cut); ++n)
@@ -194,7 +194,7 @@ std::vector<ComponentFinder::Reach> ComponentFinder::resolve(const std::vector<R
   std::vector<Reach> left;
   for (const Reach& reach : reaches) {
     bool elsewhere = false;
-    for (Run rest = reach.cells; rest.length > 0;) {
+    for (CellRun rest = reach.cells; rest.length > 0;) {
       const Index cell = grid_.wrap(rest.first), shift = rest.first - cell;
       const Part* part = part_at(cell);
       const std::int64_t length = part ? std::min(rest.length, part->box.max.x - cell.x) : 1;
@@ -249,9 +249,9 @@ std::vector<Component> ComponentFinder::total(const Communicator& communicator) 
   return components;
 }
 
-void ComponentFinder::for_each_run(const std::function<void(const Run&, std::size_t)>& visit) const {
+void ComponentFinder::for_each_run(const std::function<void(const CellRun&, std::size_t)>& visit) const {
   for (const Part& part : parts_) {
-    for_each_span(part, [&](const Run& run, const Span& span) { visit(run, component_of_[span.piece]); });
+    for_each_span(part, [&](const CellRun& run, const Span& span) { visit(run, component_of_[span.piece]); });
   }
 }
 

@@ -24,7 +24,7 @@ struct Component {
 };
 
 /// Cells that follow one another along x.
-struct Run {
+struct CellRun {
   Index first;
   std::int64_t length = 0;
 };
@@ -39,7 +39,7 @@ class ComponentFinder {
   /// Collective, and called once. The largest comes first. The same whatever the parts are.
   std::vector<Component> total(const Communicator& communicator);
   /// After `total`: visits this rank's runs, each with its component's place in the result.
-  void for_each_run(const std::function<void(const Run&, std::size_t component)>& visit) const;
+  void for_each_run(const std::function<void(const CellRun&, std::size_t component)>& visit) const;
 
  private:
   struct Span {
@@ -53,14 +53,14 @@ class ComponentFinder {
   };
   /// Cells outside a part that one of its pieces has uncut links to. They may lie past a periodic face.
   struct Reach {
-    Run cells;
+    CellRun cells;
     std::int64_t piece;
   };
   /// Two pieces that touch, and the whole periods between them, in cells.
   using Join = std::array<std::int64_t, 5>;
 
   template <class Visit>
-  static void for_each_span(const Part& part, const Run& cells, Visit&& visit);
+  static void for_each_span(const Part& part, const CellRun& cells, Visit&& visit);
   template <class Visit>
   static void for_each_span(const Part& part, Visit&& visit);
   static Part find_spans(const Box& box, const BlockGeometry& block);

@@ -14,9 +14,9 @@ namespace {
 /// Given cells of one grid.
 class RunRaster final : public Raster {
  public:
-  explicit RunRaster(std::vector<Run> runs) : runs_(std::move(runs)) {
+  explicit RunRaster(std::vector<CellRun> runs) : runs_(std::move(runs)) {
     std::ranges::sort(runs_, {}, last_cell);
-    for (const Run& run : runs_) {
+    for (const CellRun& run : runs_) {
       const Box own{run.first, run.first + Index{run.length, 1, 1}};
       box_ = box_.empty() ? own : Box{lower(box_.min, own.min), upper(box_.max, own.max)};
     }
@@ -44,18 +44,18 @@ class RunRaster final : public Raster {
   bool meets(Vec, Vec, const Filter&) const override { return false; }  // the fluid never sees these cells
 
  private:
-  static std::array<std::int64_t, 3> last_cell(const Run& run) {
+  static std::array<std::int64_t, 3> last_cell(const CellRun& run) {
     return {run.first.z, run.first.y, run.first.x + run.length - 1};
   }
 
-  std::vector<Run> runs_;
+  std::vector<CellRun> runs_;
   Box box_;
 };
 
 Geometry with_filled(const Geometry& geometry, const ComponentFinder& finder, const std::vector<bool>& chosen,
                      Material material, const Communicator& communicator) {
-  std::vector<Run> runs;
-  finder.for_each_run([&](const Run& run, std::size_t component) {
+  std::vector<CellRun> runs;
+  finder.for_each_run([&](const CellRun& run, std::size_t component) {
     if (chosen[component]) runs.push_back(run);
   });
   Scene scene = geometry.scene();
@@ -108,7 +108,7 @@ Geometry cut_off_beyond_discs(const Geometry& geometry, const Communicator& comm
   });
   const std::vector<Component> components = finder.total(communicator);
   std::set<std::array<std::size_t, 3>> own;  // a disc, a side of it, and a component there
-  finder.for_each_run([&](const Run& run, std::size_t component) {
+  finder.for_each_run([&](const CellRun& run, std::size_t component) {
     const std::int64_t start = grid.box().offset(run.first);
     for (auto at = witnesses.lower_bound(start); at != witnesses.lower_bound(start + run.length); ++at) {
       own.insert({at->second.disc, at->second.beyond, component});

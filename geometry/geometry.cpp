@@ -10,7 +10,7 @@
 namespace bora {
 namespace {
 
-std::vector<Piece> tiles_of(const Grid& grid, const Box& box) {
+std::vector<WrappedBox> tiles_of(const Grid& grid, const Box& box) {
   return cut_into_pieces(grid, box, grid.dimensions == 3 ? 40 : 128);
 }
 
@@ -53,7 +53,7 @@ bool Geometry::has_bodies() const { return !scene_->bodies.empty() || !scene_->d
 BlockGeometry Geometry::build(const Box& box, DirectionSet directions) const {
   directions = usable_directions(grid(), directions);
   BlockGeometry result{box, std::vector<Material>(box.count(), fluid_material), {}, {}};
-  const std::vector<Piece> pieces = tiles_of(grid(), box);
+  const std::vector<WrappedBox> pieces = tiles_of(grid(), box);
   std::vector<BlockGeometry> found(pieces.size(), {box, {}, {}, {}});
   parallel_for(std::ssize(pieces), [&](std::int64_t n) {
     const Box& part = pieces[n].box;
@@ -75,7 +75,7 @@ std::vector<Material> Geometry::materials(const Box& box) const { return build(b
 std::int64_t Geometry::estimate_fluid(const Box& box) const {
   const Box cells = intersect(box, grid().box());
   if (!has_bodies()) return cells.count();
-  const std::vector<Piece> pieces = tiles_of(grid(), cells);
+  const std::vector<WrappedBox> pieces = tiles_of(grid(), cells);
   std::vector<std::int64_t> counts(pieces.size());
   parallel_for(std::ssize(pieces), [&](std::int64_t n) {
     const Box& part = pieces[n].box;

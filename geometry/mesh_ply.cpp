@@ -19,7 +19,7 @@ struct Element {
 
 constexpr std::size_t longest_list = 255;  // VTK holds a face's size in a byte
 
-std::size_t size_of_type(const Lines& lines, std::string_view type) {
+std::size_t size_of_type(const TextLines& lines, std::string_view type) {
   static const std::map<std::string_view, std::size_t> sizes{
       {"char", 1},  {"uchar", 1},   {"int8", 1},   {"uint8", 1},  {"short", 2}, {"ushort", 2},
       {"int16", 2}, {"uint16", 2},  {"int", 4},    {"uint", 4},   {"int32", 4}, {"uint32", 4},
@@ -30,7 +30,7 @@ std::size_t size_of_type(const Lines& lines, std::string_view type) {
 }
 
 /// Checks the lines of text, and returns them with one space between words.
-std::string tidy_text(Lines& lines, const Element& element) {
+std::string tidy_text(TextLines& lines, const Element& element) {
   std::string tidy;
   for (std::uint32_t n = 0; n < element.count; ++n) {
     if (!lines.next()) throw InputError("It is truncated: it holds less than its header promises.");
@@ -71,7 +71,7 @@ void skip_binary(std::string_view& data, const Element& element, bool big_endian
 }  // namespace
 
 MeshOutline outline_ply(std::string& bytes) {
-  Lines lines(bytes);
+  TextLines lines(bytes);
   if (!lines.next() || lines.keyword != "ply")
     throw InputError("It is not a PLY file: it does not start with \"ply\".");
   std::string format, header, name;

@@ -177,7 +177,7 @@ class MeshWindow final : public Window {
     std::vector<std::pair<int, LatticeLines>> families;
     // The axes alone decide which cells lie on the surface, whatever links are asked for.
     const DirectionSet axes = axis_directions(dimensions);
-    for_each_direction(directions | axes, [&](int d) {
+    for_each_in(directions | axes, [&](int d) {
       if (d > rest_direction) families.emplace_back(d, LatticeLines(d, cells));
     });
     raster.find_near(cells, [&](std::int32_t t, const Corners& corners) {

@@ -72,7 +72,7 @@ void tidy_binary_stl(std::string& bytes) {
 MeshOutline outline_stl(std::string& bytes) {
   if (bytes.size() == stl_header + stl_count(bytes) * stl_triangle)
     return tidy_binary_stl(bytes), MeshOutline{};
-  Lines lines(bytes);
+  TextLines lines(bytes);
   const std::string start = lower_case(bytes.substr(0, 4096));
   if (start.find('\0') < 200 || start.find("solid") == std::string::npos)
     return tidy_binary_stl(bytes), MeshOutline{};
@@ -110,7 +110,7 @@ MeshOutline outline_obj(std::string& bytes) {
       std::fill_n(&bytes[at], continuation.size(), ' ');
     }
   }
-  Lines lines(bytes);
+  TextLines lines(bytes);
   Parts parts;
   std::string tidy, object;
   std::int64_t vertices = 0, highest = 0;

@@ -145,7 +145,7 @@ int Scene::face_beyond(Index cell) const {
   return owner;
 }
 
-std::vector<Piece> cut_into_pieces(const Grid& grid, const Box& box, std::int64_t longest) {
+std::vector<WrappedBox> cut_into_pieces(const Grid& grid, const Box& box, std::int64_t longest) {
   if (box.empty()) return {};
   std::array<std::vector<std::int64_t>, 3> cuts;
   Index count;
@@ -160,7 +160,7 @@ std::vector<Piece> cut_into_pieces(const Grid& grid, const Box& box, std::int64_
       ++count[axis];
     }
   }
-  std::vector<Piece> pieces;
+  std::vector<WrappedBox> pieces;
   for_each_cell({{}, count}, [&](Index n) {
     const Index min{cuts[0][n.x], cuts[1][n.y], cuts[2][n.z]};
     pieces.push_back({{min, {cuts[0][n.x + 1], cuts[1][n.y + 1], cuts[2][n.z + 1]}}, grid.wrap(min) - min});

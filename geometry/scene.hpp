@@ -53,7 +53,7 @@ DirectionSet usable_directions(const Grid& grid, DirectionSet directions);
 
 /// Calls `visit(direction)` for each one in the set, in rising order.
 template <class Visit>
-void for_each_direction(DirectionSet set, Visit&& visit) {
+void for_each_in(DirectionSet set, Visit&& visit) {
   for (; set != 0; set &= set - 1) visit(std::countr_zero(set));
 }
 
@@ -69,13 +69,13 @@ inline Index nearest_cell(Vec point) {
 }
 
 /// A part of a box, and where its cells lie once periodic faces are wrapped.
-struct Piece {
+struct WrappedBox {
   Box box;
   Index shift;  ///< whole periods to add
 };
 
 /// Cuts a box at the domain's faces and their periodic images, and into lengths of at most `longest`.
 /// The pieces come with x varying fastest.
-std::vector<Piece> cut_into_pieces(const Grid& grid, const Box& box, std::int64_t longest);
+std::vector<WrappedBox> cut_into_pieces(const Grid& grid, const Box& box, std::int64_t longest);
 
 }  // namespace bora

@@ -140,7 +140,7 @@ GeometryReport empty_domain(const Scene& scene, DirectionSet directions) {
     report.fluid_volume *= scene.domain().size()[axis];
     report.components[0].spans[axis] = true;
   }
-  for_each_direction(usable_directions(grid, directions), [&](int d) {
+  for_each_in(usable_directions(grid, directions), [&](int d) {
     // The links along one direction that leave through the same faces end in a box.
     for (int through = 1; through < 8; ++through) {
       Box ends = grid.box().shifted(step_of(d));
@@ -243,7 +243,7 @@ GeometryReport Survey::total(const Communicator& communicator) {
 void for_each_part(const Geometry& geometry, DirectionSet directions, const Communicator& communicator,
                    const std::function<void(const Box&, const BlockGeometry&)>& visit) {
   const Grid& grid = geometry.grid();
-  const std::vector<Piece> parts = cut_into_pieces(grid, grid.box(), grid.dimensions == 3 ? 120 : 1024);
+  const std::vector<WrappedBox> parts = cut_into_pieces(grid, grid.box(), grid.dimensions == 3 ? 120 : 1024);
   const std::int64_t first = std::ssize(parts) * communicator.rank() / communicator.size();
   const std::int64_t end = std::ssize(parts) * (communicator.rank() + 1) / communicator.size();
   std::mutex mutex;

@@ -36,9 +36,9 @@ bool parse_number(std::string_view word, T& value) {
 }
 
 /// Goes through the lines that are not blank, whatever ends them.
-class Lines {
+class TextLines {
  public:
-  explicit Lines(std::string_view text) : text_(text) {
+  explicit TextLines(std::string_view text) : text_(text) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
       throw InputError("It is saved as UTF-16. Save it as UTF-8.");
   }

@@ -7,7 +7,7 @@ namespace bora {
 
 GeometryTile::GeometryTile(const Scene& scene, const Box& box, DirectionSet directions)
     : scene_(scene), box_(box), directions_(directions) {
-  for (const Piece& piece : cut_into_pieces(scene.grid, box, box.count())) {
+  for (const WrappedBox& piece : cut_into_pieces(scene.grid, box, box.count())) {
     if (const int face = scene.face_beyond(piece.box.min); face >= 0) {
       fill(piece.box, scene.faces[face].material);
       continue;
@@ -70,7 +70,7 @@ void GeometryTile::label_patches(const Box& part, BlockGeometry& result) const {
     const Material own = materials_[box_.offset(cell)];
     if (own == fluid_material) return;
     Material& label = result.materials[result.box.offset(cell)];
-    for_each_direction(axes, [&](int d) {
+    for_each_in(axes, [&](int d) {
       const Index from = cell - step_of(d);
       if (label == own && materials_[box_.offset(from)] == fluid_material) {
         const Material material = link_to_solid(from, d).material;
@@ -103,7 +103,7 @@ void GeometryTile::find_links(const Box& part, DirectionSet directions, BlockGeo
       if (!(marked[x] | marked[x + 1] | marked[x + 2]) || materials_[start + x] != fluid_material) continue;
       const Index cell = row + Index{x, 0, 0};
       WallCell wall{result.box.offset(cell), std::ssize(result.links), 0};
-      for_each_direction(directions, [&](int d) {
+      for_each_in(directions, [&](int d) {
         const std::int64_t neighbour = start + x + strides[d];
         if (!marks_[start + x] && !marks_[neighbour]) return;
         if (materials_[neighbour] != fluid_material) {

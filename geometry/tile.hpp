@@ -28,7 +28,7 @@ class GeometryTile {
   };
   /// The bodies as the cells of one piece see them.
   struct Frame {
-    Piece piece;
+    WrappedBox piece;
     std::vector<View> views;
   };
   struct Hit : Crossing {
