@@ -29,7 +29,7 @@ LinkWord LinkTable::add_cell(const StoredBlock& block, const BlockGeometry& plan
     throw InputError("One rank has over 2^32 cut links that need a boundary rule. Use more ranks.");
   }
   const BoundaryCell listed{
-      {block.at(cell), static_cast<std::int32_t>(block.at.stride_y), static_cast<std::int32_t>(block.at.stride_z)},
+      {block.at(cell), static_cast<std::int32_t>(block.at.stride_y), static_cast<std::int32_t>(block.at.stride_z), cast<std::int32_t>(cell)},
       wall.cut,
       static_cast<std::uint32_t>(first),
       static_cast<std::uint32_t>(links.size() - first),
@@ -67,7 +67,7 @@ std::vector<ListedCell> LinkTable::cells_read() const {
   std::vector<ListedCell> cells;
   for (const auto& [cell, reads] : readers_) {
     for (DirectionSet left = reads; left != 0; left &= left - 1) {
-      cells.push_back({cell.neighbour(std::countr_zero(left)), cell.stride_y, cell.stride_z});
+      cells.push_back(cell.beside(std::countr_zero(left)));
     }
   }
   std::ranges::sort(cells, {}, &ListedCell::index);

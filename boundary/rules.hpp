@@ -16,8 +16,8 @@ class CellRules {
 
  public:
   BORA_PORTABLE CellRules(const BoundaryCell& cell, const RuleInput& input, const Coefficients<Real>& coefficients)
-      : cell_(cell), input_(input), coefficients_(coefficients), state_(Sc::load(input.field, cell.cell.index)) {
-    collide<S>(state_, coefficients.keep, f_);
+      : cell_(cell), input_(input), coefficients_(coefficients), state_(Sc::load(input.field, cell.cell.index)), keep_(coefficients.keep_at(state_, cell.cell.site)) {
+    collide<S>(state_, keep_, f_);
   }
 
   /// The population that arrives along -c, less the one that left along c.
@@ -31,7 +31,7 @@ class CellRules {
     const auto q = static_cast<Real>(link.fraction);
     const Real flux = 3 * w * (1 + state_.excess());  // turns a speed along c into a population
     const Real odd = f_[opposite(link.direction)] - f_[link.direction] + flux * dot(c, coefficients_.acceleration);
-    const Real relaxed = (1 - coefficients_.keep) * Real(4.5) * w * stress_along(c);
+    const Real relaxed = (1 - keep_) * Real(4.5) * w * stress_along(c);
     if (link.rule == Rule::one_cell) return (q * odd + (1 - q) * relaxed - 2 * flux * wall) / (1 + q);
 
     const Real kappa = q * (1 + q) > Real(0.5) ? 1 / (q * (1 + q)) : 2;
@@ -57,6 +57,7 @@ class CellRules {
   const RuleInput& input_;
   const Coefficients<Real>& coefficients_;
   typename Sc::CellState state_;
+  Real keep_;
   Populations<Real> f_;
 };
 

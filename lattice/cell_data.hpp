@@ -13,10 +13,14 @@ namespace bora {
 struct ListedCell {
   std::int64_t index = 0;
   std::int32_t stride_y = 0, stride_z = 0;
+  Vec3<std::int32_t> site{};  ///< in the global grid
 
-  constexpr std::int64_t neighbour(int direction) const {
-    return index + component(direction, 0) + std::int64_t{stride_y} * component(direction, 1) +
-           std::int64_t{stride_z} * component(direction, 2);
+  constexpr std::int64_t neighbour(int direction) const { return beside(direction).index; }
+
+  constexpr ListedCell beside(int direction) const {
+    const Index step = step_of(direction);
+    return {index + step.x + stride_y * step.y + stride_z * step.z, stride_y, stride_z,
+            site + cast<std::int32_t>(step)};
   }
 };
 

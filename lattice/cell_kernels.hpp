@@ -131,12 +131,16 @@ struct StepCells {
     const Slot slot = Slot::of(cell.index);
     const LinkWord word = pass.links.word(slot);
     Populations<Real> own, arrived;
-    collide<S>(Sc::load(pass.source, cell.index), coefficients.keep, own);
+    const auto emit = [&](const ListedCell& from, Populations<Real>& f) {
+      const auto state = Sc::load(pass.source, from.index);
+      collide<S>(state, coefficients.keep_at(state, from.site), f);
+    };
+    emit(cell, own);
     for_each_direction<S>([&]<int I>() {
       // A cut link reads the cell itself, so that no load waits on a branch.
       const bool bounces = I == rest_direction || (word >> opposite(I) & 1) != 0;
       Populations<Real> f;
-      collide<S>(Sc::load(pass.source, bounces ? cell.index : cell.neighbour(opposite(I))), coefficients.keep, f);
+      emit(bounces ? cell : cell.beside(opposite(I)), f);
       arrived[I] = bounces ? own[opposite(I)] : f[I];
     });
 

@@ -7,11 +7,11 @@
 namespace bora {
 
 /// A tile of `Width` by `Rows` cells, advanced by `Steps`, with `Blocks` of them on each multiprocessor.
-template <class Sc, int Steps, int Width, int Rows, int Blocks>
+template <class Sc, int Steps, int Width, int Rows, int Blocks, int Loads = 1>
 struct MarchShape {
   using Scheme = Sc;
   using S = typename Sc::Stencil;
-  static constexpr int steps = Steps, width = Width, rows = Rows, blocks = Blocks;
+  static constexpr int steps = Steps, width = Width, rows = Rows, blocks = Blocks, loads = Loads;
   static constexpr int reach = S::dimensions - 2;
   static_assert(reach == 1 || Rows == 1);
 
@@ -21,10 +21,14 @@ struct MarchShape {
   static constexpr int pitch = Width + 2 * Steps, area = cells_within(Steps);
   static constexpr int threads = (area + 31) / 32 * 32;
 
-  // Shared memory holds arrays of `area` numbers. Two sets of sideways populations take turns, so that one
-  // barrier for each step is enough; after them come each step's held populations.
-  static constexpr int sideways = place_among<S::is_sideways>, rising = place_among<S::rises>;
-  static constexpr int shared_bytes = (2 * sideways + Steps * rising) * area * sizeof(typename Sc::Real);
+  // Shared memory holds arrays of `area` numbers, one for each sideways population. With two sets that take
+  // turns, one barrier for each step is enough. Rising populations are read a plane late, and need one more.
+  static constexpr bool is_prompt(int direction) { return S::is_sideways(direction) && !S::rises(direction); }
+  static constexpr bool is_late(int direction) { return S::is_sideways(direction) && S::rises(direction); }
+  static constexpr int prompt_set = place_among<is_prompt> * area, late_set = place_among<is_late> * area;
+  static constexpr int late_turns = Steps == 1 ? 3 : 2;
+  static constexpr int shared_bytes =
+      (2 * prompt_set + Steps * late_turns * late_set) * sizeof(typename Sc::Real);
 };
 
 /// A thread's cell in the plane of the tile. The tile's own come first, and then the rings from the inside
@@ -49,16 +53,24 @@ __device__ __forceinline__ Seat seat_of(int thread) {
   return seat;
 }
 
-/// One plane of one step, as `Column::advance` needs it.
+/// Hides where a value came from, so that what is computed from it is neither redone nor done early.
+template <class T>
+__device__ __forceinline__ T opaque(T value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
+/// One plane of one step, as `stream` needs it. The pointers are at this thread's cell.
 template <class Shape>
 struct SharedPlane {
   using Sc = typename Shape::Scheme;
   using S = typename Sc::Stencil;
   using Real = typename Sc::Real;
 
-  Real* sideways;  ///< at this thread's cell
-  Real* kept;
+  const Real* prompt;
+  const Real* late;  ///< the previous plane's
   const Populations<Real>& f;
+  Real risen;  ///< the previous plane's population along the march
   const LinkMapView& links;
   const void* corrections;
   LinkWord previous, current;
@@ -66,45 +78,44 @@ struct SharedPlane {
 
   template <int I>
   __device__ __forceinline__ Real at(int offset) const {
-    if constexpr (S::is_sideways(I)) {
-      return sideways[place_among<S::is_sideways, I> * Shape::area + offset];
+    if constexpr (Shape::is_prompt(I)) {
+      return prompt[place_among<Shape::is_prompt, I> * Shape::area + offset];
+    } else if constexpr (Shape::is_late(I)) {
+      return late[place_among<Shape::is_late, I> * Shape::area + offset];
     } else {
-      return f[I];
+      return S::rises(I) ? risen : f[I];
     }
   }
   template <int I>
-  __device__ __forceinline__ Real own() const {
+  __device__ __forceinline__ Real leaving() const {
     return at<I>(0);
   }
   template <int I>
   __device__ __forceinline__ Real arriving() const {
     return at<I>(-component(I, 0) - Shape::reach * component(I, 1) * Shape::pitch);
   }
-  template <int I>
-  __device__ __forceinline__ Real& held() {
-    return kept[place_among<S::rises, I> * Shape::area];
-  }
 
-  __device__ __forceinline__ void correct(Sums<S::dimensions, Real>& sums) const {
+  __device__ __forceinline__ void at_wall(Sums<S::dimensions, Real>& sums) const {
     if (((previous | current) & corrected_bit) == 0) return;
+    const std::uint32_t here = opaque(segment);
     const auto* all = static_cast<const typename Sc::CellCorrection*>(corrections);
     if ((current & corrected_bit) != 0) {  // the whole block would otherwise wait for it in the next plane
-      const auto* next = &all[links.correction(segment, current)].sums.values;
+      const auto* next = &all[links.correction(here, current)].sums.values;
       asm volatile("prefetch.global.L2 [%0];" ::"l"(&next->front()));
       asm volatile("prefetch.global.L2 [%0];" ::"l"(&next->back()));
     }
-    if ((previous & corrected_bit) != 0) all[links.correction(segment - plane_segments, previous)].add_to(sums);
+    if ((previous & corrected_bit) != 0) all[links.correction(here - plane_segments, previous)].add_to(sums);
   }
 };
 
-template <class Shape>
+template <class Shape, bool RateVaries>
 __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
     march_kernel(const Pass pass, const Coefficients<typename Shape::Scheme::Real> coefficients,
                  const Tile* __restrict__ tiles) {
   using Sc = typename Shape::Scheme;
   using S = typename Sc::Stencil;
   using Real = typename Sc::Real;
-  constexpr int steps = Shape::steps, set = Shape::sideways * Shape::area;
+  constexpr int steps = Shape::steps, straight_up = rest_direction + collision::stride(S::march);
   extern __shared__ __align__(16) char shared_memory[];
 
   const Tile tile = tiles[blockIdx.x];
@@ -117,52 +128,61 @@ __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
   // Threads past the stored cells repeat the nearest one: only cut links, or cells that no one owns, lead there.
   const int x = max(tile.low.x, min(seat.x, tile.high.x)), y = max(tile.low.y, min(seat.y, tile.high.y));
   Slot slot = Slot::of(tile.first + x + std::int64_t{y} * tile.row_stride);
+  slot.lane = opaque(slot.lane);
   const auto ahead = [&](int planes) { return Slot{slot.segment + planes * tile.plane_segments, slot.lane}; };
   slot = ahead(tile.low.z);
 
-  std::uint32_t dither = 0;
-  if constexpr (Sc::Format::dithered) {
-    const Index cell = cast<std::int64_t>(tile.corner) + Index{seat.x, seat.y};
-    dither = dither_key(cell, *pass.batch_step + pass.step_offset);
-  }
+  const Index cell = cast<std::int64_t>(tile.corner) + Index{seat.x, seat.y};
+  const std::uint32_t dither = Sc::Format::dithered ? dither_key(cell, *pass.batch_step + pass.step_offset) : 0;
+  const Real column_time = coefficients.template column_time<S::dimensions>(Real(int(cell.x)), Real(int(cell.y)));
 
   // Each plane's state and link word are asked for one plane early, and its page two.
   auto next = Sc::Layout::load(pass.source, slot);
-  LinkWord next_word = pass.links.word(slot);
+  std::array<LinkWord, steps + 2> words{pass.links.word(slot)};  // from the next plane's back
   std::uint32_t next_page = tile.low.z < tile.high.z ? pass.links.segments[ahead(1).segment].page : open_page;
-  std::array<LinkWord, steps + 1> words{};
-  std::array<Column<S, Real>, steps> columns{};
+  std::array<Sums<S::dimensions, Real>, steps> sums{};
+  std::array<Real, steps> risen{};
+  int turn = 0;
 
 #pragma unroll 1
   for (int z = tile.low.z; z < tile.size.z + steps; ++z) {
     auto state = Sc::open(next);
-    unroll<steps>([&]<int I>() { words[steps - I] = words[steps - I - 1]; });
-    words[0] = next_word;
-    if (z < tile.high.z) next = Sc::Layout::load(pass.source, ahead(1));
-    next_word = next_page == open_page ? 0 : pass.links.page(next_page)[slot.lane];
-    next_page = z + 1 < tile.high.z ? pass.links.segments[ahead(2).segment].page : open_page;
+    unroll<steps + 1>([&]<int I>() { words[steps + 1 - I] = words[steps - I]; });
+    const int last_turn = turn;
+    turn = turn + 1 == Shape::late_turns ? 0 : turn + 1;
+    if (Shape::loads == 0 && z < tile.high.z) next = Sc::Layout::load(pass.source, ahead(1));
 
     unroll<steps>([&]<int Step>() {
-      Real* const sideways = shared + (steps == 1 ? z & 1 : Step) * set;
+      Real* const prompt = shared + (steps == 1 ? z & 1 : Step) * Shape::prompt_set;
+      Real* const late = shared + 2 * Shape::prompt_set + Step * Shape::late_turns * Shape::late_set;
       Populations<Real> f;
       if (thread < Shape::cells_within(steps - Step)) {
-        collide<S>(state, coefficients.keep, f);
+        const auto along = static_cast<Real>(tile.corner[S::march] + z - Step);
+        collide<S>(state, RateVaries ? coefficients.local_keep(state, column_time, along) : coefficients.keep, f);
         for_each_direction<S>([&]<int I>() {
-          if constexpr (S::is_sideways(I)) sideways[place_among<S::is_sideways, I> * Shape::area] = f[I];
+          if constexpr (Shape::is_prompt(I)) prompt[place_among<Shape::is_prompt, I> * Shape::area] = f[I];
+          if constexpr (Shape::is_late(I)) {
+            late[turn * Shape::late_set + place_among<Shape::is_late, I> * Shape::area] = f[I];
+          }
         });
       }
+      if constexpr (Step == 0) {
+        if (Shape::loads == 1 || Shape::loads == 3) next = Sc::Layout::load(pass.source, ahead(z < tile.high.z ? 1 : 0));
+        if (Shape::loads >= 2 && z + Shape::loads - 2 < tile.high.z) Sc::Layout::prefetch(pass.source, ahead(Shape::loads - 1));
+        words[0] = pass.links.page(next_page)[slot.lane];
+        next_page = z + 1 < tile.high.z ? pass.links.segments[ahead(2).segment].page : open_page;
+      }
+      if (Step == steps - 1 && Shape::loads == 2) next = Sc::Layout::load(pass.source, ahead(z < tile.high.z ? 1 : 0));
       __syncthreads();
       if (thread < Shape::cells_within(steps - Step - 1)) {
-        SharedPlane<Shape> plane{sideways,
-                                 shared + 2 * set + Step * Shape::rising * Shape::area,
-                                 f,
-                                 pass.links,
-                                 pass.corrections[Step],
-                                 words[Step + 1],
-                                 words[Step],
-                                 ahead(-Step).segment,
-                                 tile.plane_segments};
-        columns[Step].advance(plane, words[Step + 1], words[Step], coefficients.acceleration, state);
+        const LinkWord previous = words[Step + 2], current = words[Step + 1];
+        SharedPlane<Shape> plane{prompt,   late + last_turn * Shape::late_set,
+                                 f,        risen[Step],
+                                 pass.links, pass.corrections[Step],
+                                 previous, current,
+                                 ahead(-Step).segment, tile.plane_segments};
+        stream<S>(plane, previous, current, coefficients.acceleration, sums[Step], state);
+        risen[Step] = f[straight_up];
         if (Step == steps - 1 && owns && z >= steps) {
           Index along;
           along[S::march] = z - steps;

@@ -33,6 +33,18 @@ struct Arithmetic {
     return T{1} / a;
   }
 
+  static BORA_PORTABLE T root(T a) {
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(T) == 4) {
+      asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
+      return a;
+    }
+#endif
+    return std::sqrt(a);
+  }
+
+  static BORA_PORTABLE T max(T a, T b) { return a > b ? a : b; }
+
   template <class U>
   static BORA_PORTABLE U where_any(Bits bits, std::uint32_t mask, U yes, U no) {
     return (bits & mask) != 0 ? yes : no;

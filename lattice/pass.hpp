@@ -11,10 +11,18 @@ namespace bora {
 
 inline constexpr int max_steps_per_pass = 2;
 
+/// Beside one face, the relaxation time rises quadratically between two global cell indices.
+struct Sponge {
+  double start = 0, face = 0;
+  double rise = 0;  ///< at the face; 0 where there is no sponge
+};
+
 /// In lattice units.
 struct Physics {
   double relaxation_rate = 1;
   Vec acceleration;
+  std::array<Sponge, 6> sponges{};  ///< by face; none on a periodic axis
+  double smagorinsky = 0;           ///< the model's constant; 0 turns it off
 };
 
 /// A box of cells that one GPU thread block, or one CPU thread, marches through. Its axes are the sweep's: x

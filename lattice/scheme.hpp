@@ -2,10 +2,10 @@
 #pragma once
 
 #include "lattice/collision.hpp"
-#include "lattice/column.hpp"
 #include "lattice/format.hpp"
 #include "lattice/layout.hpp"
-#include "lattice/pass.hpp"
+#include "lattice/relaxation.hpp"
+#include "lattice/streaming.hpp"
 
 namespace bora {
 
@@ -37,16 +37,6 @@ struct Scheme {
     F::encode(state.values, dither, codes);
     L::store(field, slot, L::pack(codes));
   }
-};
-
-/// `Physics` in the precision of a kernel.
-template <class Real>
-struct Coefficients {
-  Real keep;
-  Vec3<Real> acceleration;
-
-  explicit Coefficients(const Physics& physics)
-      : keep(static_cast<Real>(1 - physics.relaxation_rate)), acceleration(cast<Real>(physics.acceleration)) {}
 };
 
 }  // namespace bora

@@ -22,6 +22,8 @@ struct Arithmetic<xsimd::batch<R>> {
 
   static BORA_PORTABLE T mad(T a, T b, T c) { return xsimd::fma(a, b, c); }
   static BORA_PORTABLE T reciprocal(T a) { return T(1) / a; }
+  static BORA_PORTABLE T root(T a) { return xsimd::sqrt(a); }
+  static BORA_PORTABLE T max(T a, T b) { return xsimd::max(a, b); }
 
   template <class U>
   static BORA_PORTABLE U where_any(Bits bits, std::uint32_t mask, U yes, U no) {

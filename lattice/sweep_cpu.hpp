@@ -29,13 +29,18 @@ class CpuMarch {
   using T = Simd<Real>;
   using Bits = BitsOf<T>;
   using Codes = std::array<typename Format::template Code<T>, Sc::CellState::size>;
-  using Held = std::array<T, Column<S, T>::rising_count>;
+  using Rising = std::array<T, place_among<S::rises>>;
+  /// What a vector of cells carries from one plane to the next.
+  struct Column {
+    Sums<S::dimensions, T> sums;
+    Rising rising;  ///< on their way to the next plane's cells
+  };
   static constexpr int lanes = T::size, populations = place_among<S::has>, reach = S::dimensions - 2;
   /// Cells in a stretch of a row. A constant keeps every address in the inner loops a fixed offset.
   static constexpr int stretch = 256, pitch = stretch + 2 * lanes;
 
  public:
-  static constexpr std::size_t column_bytes = sizeof(Column<S, Real>);
+  static constexpr std::size_t column_bytes = sizeof(Column) / lanes;
 
   [[gnu::flatten]] void run(const Pass& pass, const Coefficients<Real>& coefficients, const Tile& tile,
                             bool past_cache) {
@@ -71,6 +76,7 @@ class CpuMarch {
     std::int64_t row(int y, int z) const {
       return tile.first + std::int64_t{y} * tile.row_stride + std::int64_t{z} * tile.plane_segments * segment_size;
     }
+    Index cell(Index at) const { return cast<std::int64_t>(tile.corner) + (reach == 0 ? Index{at.x, at.z} : at); }
     std::uint32_t page(std::int64_t index) const { return pass.links.segments[Slot::of(index).segment].page; }
     Bits words(std::uint32_t number, std::int64_t index) const {
       return load_lanes<Bits>(pass.links.page(number) + Slot::of(index).lane);
@@ -79,7 +85,8 @@ class CpuMarch {
 
   struct Plane {
     std::array<const Real*, 3> rows;  ///< of y - 1, y and y + 1, at this vector
-    Held& kept;
+    const Rising& rising;
+    Rising& held;
     const Context& context;
     Bits previous;
     std::int64_t previous_index;
@@ -89,14 +96,21 @@ class CpuMarch {
       return T::load_aligned(rows[1] + place_among<S::has, I> * pitch);
     }
     template <int I>
-    T arriving() const {
+    T passing() const {
       return T::load_unaligned(rows[1 - reach * component(I, 1)] + place_among<S::has, I> * pitch - component(I, 0));
     }
     template <int I>
-    T& held() {
-      return kept[place_among<S::rises, I>];
+    T arriving() const {
+      return S::rises(I) ? rising[place_among<S::rises, I>] : passing<I>();
     }
-    void correct(Sums<S::dimensions, T>& sums) const {
+    template <int I>
+    T leaving() const {
+      return S::rises(I) ? held[place_among<S::rises, I>] : own<I>();
+    }
+    void at_wall(Sums<S::dimensions, T>& sums) {
+      for_each_direction<S>([&]<int I>() {
+        if constexpr (S::rises(I)) held[place_among<S::rises, I>] = own<I>();
+      });
       if (!Arithmetic<T>::any(previous, corrected_bit)) return;
       constexpr int size = Sums<S::dimensions, T>::size;
       const auto* corrections = static_cast<const typename Sc::CellCorrection*>(context.pass.corrections[0]);
@@ -122,6 +136,15 @@ class CpuMarch {
   /// The populations of a stretch of row y, after one vector of its left neighbour's.
   Real* ring_row(int y) { return ring_.data() + (reach == 0 ? 0 : (y + 3) % 3) * populations * pitch + lanes; }
 
+  static T keep_of(const Context& context, const State<S::dimensions, T>& state, Index at) {
+    if (!context.coefficients.varies) return T(context.coefficients.keep);
+    const auto cell = cast<Real>(context.cell(at));
+    std::array<Real, lanes> x;
+    for (int lane = 0; lane < lanes; ++lane) x[lane] = cell.x + static_cast<Real>(lane);
+    const T time = context.coefficients.template column_time<S::dimensions>(load_lanes<T>(x.data()), T(cell.y));
+    return context.coefficients.local_keep(state, time, T(cell[S::march]));
+  }
+
   void emit_row(const Context& context, int begin, int y, int z) {
     if (!context.is_stored(y, z)) return;
     const std::int64_t row = context.row(y, z);
@@ -135,7 +158,7 @@ class CpuMarch {
       State<S::dimensions, T> state;
       Format::template decode<T>(codes, state.values);
       Populations<T> f;
-      collide<S>(state, T(context.coefficients.keep), f);
+      collide<S>(state, keep_of(context, state, {x, y, z}), f);
       Real* to = ring_row(y) + x - begin;
       for_each_direction<S>([&]<int I>() { f[I].store_aligned(to + place_among<S::has, I> * pitch); });
     }
@@ -152,9 +175,12 @@ class CpuMarch {
       const std::uint32_t previous_page = has_previous ? context.page(previous_row + x) : solid_page;
       const Bits previous = context.words(previous_page, previous_row + x);
       const int along = x - begin;
-      Plane plane{{rows[0] + along, rows[1] + along, rows[2] + along}, held_[place], context, previous, previous_row + x};
+      Plane plane{{rows[0] + along, rows[1] + along, rows[2] + along}, columns_[place].rising, held_[place], context, previous, previous_row + x};
       State<S::dimensions, T> state;
-      columns_[place].advance(plane, previous, current, context.coefficients.acceleration, state);
+      stream<S>(plane, previous, current, context.coefficients.acceleration, columns_[place].sums, state);
+      for_each_direction<S>([&]<int I>() {
+        if constexpr (S::rises(I)) columns_[place].rising[place_among<S::rises, I>] = plane.template passing<I>();
+      });
       if (previous_page != solid_page) store(context, state, previous_row + x, {x, y, z - 1});
     }
   }
@@ -162,8 +188,7 @@ class CpuMarch {
   static void store(const Context& context, const State<S::dimensions, T>& state, std::int64_t index, Index at) {
     std::array<std::uint32_t, lanes> keys{};
     if constexpr (Format::dithered) {
-      const Index cell = cast<std::int64_t>(context.tile.corner) + (reach == 0 ? Index{at.x, at.z} : at);
-      const std::uint32_t key = dither_key(cell, *context.pass.batch_step + context.pass.step_offset);
+      const std::uint32_t key = dither_key(context.cell(at), *context.pass.batch_step + context.pass.step_offset);
       for (int lane = 0; lane < lanes; ++lane) keys[lane] = key + dither_key({lane});
     }
     Codes codes;
@@ -173,8 +198,8 @@ class CpuMarch {
   }
 
   alignas(64) std::array<Real, (1 + 2 * reach) * populations * pitch> ring_{};
-  std::vector<Column<S, T>> columns_;
-  std::vector<Held> held_;
+  std::vector<Column> columns_;
+  std::vector<Rising> held_;  ///< the previous plane's own, kept only beside walls
 };
 
 template <class Sc>
@@ -183,7 +208,7 @@ class CpuSweep {
   static constexpr RowLayout rows{Simd<typename Sc::Real>::size, true};
   static constexpr int compiled_steps = 1;
 
-  explicit CpuSweep(std::int64_t /*shared_memory_limit*/) : marches_(omp_get_max_threads()) {}
+  CpuSweep(const Coefficients<typename Sc::Real>& /*coefficients*/, std::int64_t /*shared_memory_limit*/) : marches_(omp_get_max_threads()) {}
 
   int most_steps() const { return 1; }
 

@@ -25,9 +25,9 @@ class GpuSweep {
   static constexpr RowLayout rows{8, false};
   static constexpr int compiled_steps = std::max({Shapes::steps...});
 
-  explicit GpuSweep(std::int64_t shared_memory_limit) {
+  GpuSweep(const Coefficients<typename Sc::Real>& coefficients, std::int64_t shared_memory_limit) {
     const int limit = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-    (offer<Shapes>(shared_memory_limit > 0 ? std::min<std::int64_t>(limit, shared_memory_limit) : limit), ...);
+    (offer<Shapes>(shared_memory_limit > 0 ? std::min<std::int64_t>(limit, shared_memory_limit) : limit, coefficients.varies), ...);
     if (launches_[0].kernel == nullptr) throw MachineError("The GPU has too little shared memory for any sweep.");
   }
 
@@ -55,10 +55,10 @@ class GpuSweep {
   }
 
   template <class Shape>
-  void offer(std::int64_t limit) {
+  void offer(std::int64_t limit, bool rate_varies) {
     Launch& slot = launches_[Shape::steps - 1];
     if (slot.kernel != nullptr || Shape::shared_bytes > limit) return;
-    const Kernel kernel = march_kernel<Shape>;
+    const Kernel kernel = rate_varies ? march_kernel<Shape, true> : march_kernel<Shape, false>;
     int resident = 0;
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, Shape::shared_bytes),
           "loading the sweep");

@@ -13,7 +13,7 @@ class KernelSet final : public Kernels {
 
  public:
   explicit KernelSet(const KernelRequest& request)
-      : coefficients_(request.physics), sweep_(request.shared_memory_limit) {}
+      : coefficients_(request.physics), sweep_(coefficients_, request.shared_memory_limit) {}
 
   SchemeFacts facts() const override {
     constexpr int size = Sc::CellState::size;

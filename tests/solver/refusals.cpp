@@ -1,0 +1,56 @@
+// Set-ups that cannot work, and flows that stop working.
+#include "tests/catch.hpp"
+
+#include <cmath>
+#include <functional>
+
+#include "core/error.hpp"
+#include "tests/support/flows.hpp"
+
+using namespace bora;
+
+namespace {
+
+void check_refused(const std::string& cause, const std::function<void(Setup&)>& spoil, const Execution& execution = {}) {
+  Setup setup = test::lattice_setup(3, {12, 12, 12}, 0.6);
+  setup.numerics = {};
+  spoil(setup);
+  const auto start = [&] { Simulation(make_plan(setup, test::machine(Device::cpu, Communicator::world()), execution)); };
+  CAPTURE(cause);
+  CHECK_THROWS_AS(start(), InputError);
+  CHECK_THROWS_WITH(start(), ContainsSubstring(cause));
+}
+
+}  // namespace
+
+TEST_CASE("a set-up that cannot work is refused on every rank, by its cause", "[parallel]") {
+  check_refused("Reynolds number must be positive", [](Setup& setup) { setup.fluid.viscosity = -1; });
+  check_refused("Reynolds number must be positive", [](Setup& setup) { setup.fluid.viscosity = NAN; });
+  check_refused("cannot be resolved", [](Setup& setup) { setup.fluid.viscosity = 1e-12; });
+  check_refused("spacing", [](Setup& setup) { setup.domain.spacing = 0; });
+  check_refused("length along y", [](Setup& setup) { setup.domain.max.y = -3; });
+  check_refused("Change the resolution", [](Setup& setup) { setup.domain.spacing = 1e-30; });
+  check_refused("would fit", [](Setup& setup) { setup.domain.spacing = 1e-4; });
+  check_refused("speed of sound", [](Setup& setup) { setup.numerics.lattice_velocity = 0.6; });
+  check_refused("D2Q9", [](Setup& setup) { setup.numerics.lattice = Lattice::d2q9; });
+  check_refused("Two boundaries", [](Setup& setup) { setup.boundaries = {wall(Face::xmin), wall(Face::xmin)}; });
+  check_refused("no body has that name", [](Setup& setup) { setup.boundaries = {wall("wing")}; });
+  check_refused("periodic", [](Setup& setup) {
+    setup.domain.periodic[0] = true;
+    setup.boundaries = {wall(Face::xmax)};
+  });
+  check_refused("initial state", [](Setup& setup) {
+    setup.initial.velocity = [](Vec at) { return Vec{at.z > 11 ? NAN : 0}; };
+  });
+  check_refused("16-bit", [](Setup& setup) { setup.fluid.viscosity = 100; }, {.precision = Precision::fp16});
+}
+
+TEST_CASE("a flow that is driven past the speed of sound is reported as diverged on every rank", "[parallel]") {
+  Setup setup = test::lattice_setup(2, {16, 16, 1}, 0.6, {true, true, false});
+  const Precision precision = GENERATE(Precision::fp32, Precision::fp16);
+  // 16-bit storage ends at 0.25, which the first check would miss if values wrapped.
+  setup.fluid.acceleration.x = precision == Precision::fp16 ? 0.5 / 256 : 1.0 / 256;
+  Simulation simulation(make_plan(setup, test::machine(Device::cpu, Communicator::world()), {.precision = precision}));
+  CHECK_THROWS_AS(simulation.advance(1000), DivergenceError);
+  CHECK(simulation.step() == 256);
+}

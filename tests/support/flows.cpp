@@ -1,0 +1,73 @@
+#include "tests/catch.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "tests/support/flows.hpp"
+
+namespace bora::test {
+
+Machine machine(Device device, const Communicator& communicator) {
+  Machine chosen = Machine::choose(communicator, device == Device::cpu ? DeviceChoice::cpu : DeviceChoice::automatic);
+  if (chosen.device != device) BORA_SKIP("there is no GPU");
+  return chosen;
+}
+
+Setup lattice_setup(int dimensions, Index cells, double relaxation_time, std::array<bool, 3> periodic) {
+  Setup setup;
+  setup.domain = {.dimensions = dimensions, .max = cast<double>(cells), .spacing = 1, .periodic = periodic};
+  setup.scales = {.length = static_cast<double>(cells.x), .velocity = 0.05};
+  setup.fluid.viscosity = (relaxation_time - 0.5) / 3;
+  setup.numerics.relaxation_time = relaxation_time;
+  return setup;
+}
+
+std::vector<double> whole_flow(Simulation& simulation) {
+  const Plan& plan = simulation.plan();
+  const Box grid = plan.grid().box();
+  std::vector<double> flow(4 * grid.count());
+  simulation.diagnostics();
+  for (const Block& block : plan.decomposition.blocks) {
+    if (block.rank != plan.machine.communicator.rank()) continue;
+    const Fields<double> fields = simulation.read<double>(block, block.box);
+    for_each_cell(block.box, [&](Index cell) {
+      const std::int64_t from = block.box.offset(cell), to = 4 * grid.offset(cell);
+      if (fields.material[from] != fluid_material) return;
+      std::copy_n(&fields.velocity[3 * from], 3, &flow[to]);
+      flow[to + 3] = fields.pressure[from];
+    });
+  }
+  plan.machine.communicator.reduce(flow, Reduction::sum);
+  return flow;
+}
+
+std::vector<double> flow_after(std::int64_t steps, const Setup& setup, const Machine& machine,
+                               const Execution& execution) {
+  Simulation simulation(make_plan(setup, machine, execution));
+  simulation.advance(steps);
+  return whole_flow(simulation);
+}
+
+double largest_error(const std::vector<double>& found, const std::vector<double>& expected) {
+  double error = 0, scale = 0;
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    const double difference = std::abs(found.at(i) - expected[i]);
+    if (std::isnan(difference)) return difference;
+    error = std::max(error, difference);
+    scale = std::max(scale, std::abs(expected[i]));
+  }
+  return error / scale;
+}
+
+double velocity_error(const std::vector<double>& found, const std::vector<double>& expected) {
+  double error = 0, scale = 0;
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (i % 4 == 3) continue;
+    error += std::pow(found.at(i) - expected[i], 2);
+    scale += std::pow(expected[i], 2);
+  }
+  return std::sqrt(error / scale);
+}
+
+}  // namespace bora::test
