@@ -7,39 +7,89 @@
 
 namespace bora {
 
-/// docs/method.md gives each rule's formula.
-enum class Rule : std::uint8_t { half_way, one_cell, two_cell };
+/// docs/boundaries.md gives each rule's formula.
+enum class Rule : std::uint8_t { half_way, one_cell, two_cell, mirror, slip, pressure };
+
+/// What changes with time reaches the rules as one factor for each step and channel. These two always exist:
+/// the first is 1, and the second rises to 1 as the flow starts and then stays there.
+inline constexpr std::uint32_t steady_channel = 0, ramp_channel = 1;
 
 struct Link {
+  static constexpr int normal_unit = 32767;
+
   double fraction = 0.5;
-  double wall_speed = 0;  ///< the wall's velocity dotted with the link's direction, before its surface's factor
+  /// The wall's velocity dotted with the link's direction, before its channel's factor. A pressure opening's
+  /// density less one is the factor itself.
+  double wall_speed = 0;
+  std::uint32_t channel = steady_channel;
+  Vec3<std::int16_t> packed_normal{};
   std::uint8_t direction = 0;
-  std::uint8_t material = 0;
+  /// Of a mirror: the direction's part along the face.
+  std::uint8_t along = rest_direction;
   Rule rule = Rule::half_way;
 
-  /// Whether the sweeps' own bounce-back is all that it needs.
-  constexpr bool is_plain() const { return rule == Rule::half_way && wall_speed == 0; }
+  /// Into the fluid.
+  template <class Real>
+  constexpr Vec3<Real> normal() const {
+    return cast<Real>(packed_normal) / Real(normal_unit);
+  }
 
   /// The cells whose state its rule reads, by their direction from a cell whose cut links are `cut`.
   constexpr DirectionSet reads(DirectionSet cut) const {
+    constexpr DirectionSet own = 1U << rest_direction;
     if (rule == Rule::half_way) return 0;
-    return 1U << rest_direction | (rule == Rule::two_cell ? 1U << opposite(direction) & ~cut : 0);
+    if (rule == Rule::mirror) return own | 1U << along;
+    return rule == Rule::two_cell || rule == Rule::pressure ? own | (1U << opposite(direction) & ~cut) : own;
   }
 };
 
-/// A fluid cell and some of its links.
+/// A fluid cell and those of its links that need more than the sweeps' bounce-back. Half-way links may repeat
+/// a direction, and then their velocities add up.
 struct BoundaryCell {
   ListedCell cell;
-  DirectionSet cut = 0;  ///< all of them
-  std::uint32_t first_link = 0, link_count = 0;
+  DirectionSet cut = 0;  ///< all of its cut links
+  std::uint32_t first_link = 0;
   std::uint32_t correction = 0;  ///< its place among the corrections
+  std::uint16_t link_count = 0;
+  bool has_pressure = false;  ///< whether any link has that rule
 };
 
 /// What a rule may read.
 struct RuleInput {
   const void* field = nullptr;  ///< the state before the step
   const Link* links = nullptr;
-  const double* factors = nullptr;  ///< this step's, by material
+  const double* factors = nullptr;  ///< this step's, by channel
+};
+
+/// A cell beside a surface that is measured.
+struct MeasuredCell {
+  BoundaryCell boundary;
+  DirectionSet measured = 0;  ///< its links to that surface
+};
+
+/// Sums over the links of one surface.
+struct Load {
+  Vec force, torque;  ///< on the surface; the torque is about cell (0, 0, 0)
+  double outflow = 0;
+  /// Of an opening: its area, and the integral over it of the density less one.
+  double area = 0, excess = 0;
+
+  BORA_PORTABLE void operator+=(const Load& other) {
+    force += other.force;
+    torque += other.torque;
+    outflow += other.outflow;
+    area += other.area;
+    excess += other.excess;
+  }
+};
+
+struct LoadInput {
+  RuleInput rules;
+  const MeasuredCell* cells = nullptr;
+  double zero_excess = 0;  ///< the density less one at which the gauge pressure is zero
+  /// Each cell's outflow is rounded to a multiple of this power of two. The sum is then exact, and the same
+  /// in any order, so that outlets which it steers behave alike on any number of ranks.
+  double quantum = 1;
 };
 
 }  // namespace bora

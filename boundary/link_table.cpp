@@ -3,11 +3,21 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
-#include <span>
 
 #include "core/error.hpp"
 
 namespace bora {
+
+void LinkTable::add_measured(const BoundaryCell& listed, std::span<const CutLink> cuts) {
+  for (const CutLink& cut : cuts) {
+    if (!measured_materials_[cut.material]) continue;
+    std::vector<MeasuredCell>& cells = measured[cut.material];
+    if (cells.empty() || cells.back().boundary.cell.index != listed.cell.index) {
+      cells.push_back({listed});
+    }
+    cells.back().measured |= 1U << cut.direction;
+  }
+}
 
 LinkWord LinkTable::add_cell(const StoredBlock& block, const BlockGeometry& planes, const WallCell& wall) {
   const Index cell = planes.box.cell(wall.offset);
@@ -15,26 +25,32 @@ LinkWord LinkTable::add_cell(const StoredBlock& block, const BlockGeometry& plan
   if (!block.steppable.contains(cell)) return wall.cut;
 
   const std::size_t first = links.size();
-  bool changes = false;
-  DirectionSet reads = 0;
-  for (const CutLink& cut : std::span(planes.links).subspan(wall.first_link, std::popcount(wall.cut))) {
-    const Link link = make_link_(cell, cut);
-    if (link.is_plain()) continue;
-    links.push_back(link);
-    changes = changes || changing_[link.material];
-    reads |= link.reads(wall.cut);
-  }
-  if (links.size() == first) return wall.cut;
+  const auto cuts = std::span(planes.links).subspan(wall.first_link, std::popcount(wall.cut));
+  for (const CutLink& cut : cuts) make_links_(cell, wall.cut, cut, links);
   if (links.size() > std::numeric_limits<std::uint32_t>::max()) {
     throw InputError("One rank has over 2^32 cut links that need a boundary rule. Use more ranks.");
   }
-  const BoundaryCell listed{
-      {block.at(cell), static_cast<std::int32_t>(block.at.stride_y), static_cast<std::int32_t>(block.at.stride_z), cast<std::int32_t>(cell)},
-      wall.cut,
-      static_cast<std::uint32_t>(first),
-      static_cast<std::uint32_t>(links.size() - first),
-      static_cast<std::uint32_t>(steady.size() + varying.size())};
-  (changes || reads != 0 ? varying : steady).push_back(listed);
+  BoundaryCell listed{
+      .cell = {block.at(cell), static_cast<std::int32_t>(block.at.stride_y),
+               static_cast<std::int32_t>(block.at.stride_z), cast<std::int32_t>(cell)},
+      .cut = wall.cut,
+      .first_link = static_cast<std::uint32_t>(first),
+      .correction = static_cast<std::uint32_t>(steady.size() + starting.size() + varying.size()),
+      .link_count = static_cast<std::uint16_t>(links.size() - first)};
+  std::uint32_t channel = steady_channel;
+  DirectionSet reads = 0;
+  for (const Link& link : std::span(links).subspan(first)) {
+    channel = std::max(channel, link.channel);
+    reads |= link.reads(wall.cut);
+    listed.has_pressure = listed.has_pressure || link.rule == Rule::pressure;
+  }
+  if (block.owned.contains(cell)) add_measured(listed, cuts);
+  if (listed.link_count == 0) return wall.cut;
+
+  (channel > ramp_channel || reads != 0 ? varying
+   : channel == ramp_channel            ? starting
+                                        : steady)
+      .push_back(listed);
   if (reads != 0) {
     for (int i = 0; i < direction_count; ++i) {
       if (!block.steppable.contains(cell + step_of(i))) reads &= ~(1U << i);

@@ -3,6 +3,8 @@
 
 #include <bitset>
 #include <functional>
+#include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -13,13 +15,14 @@
 
 namespace bora {
 
-/// Gives a cut link of a global cell its rule.
-using LinkMaker = std::function<Link(Index cell, const CutLink& cut)>;
+/// Appends what one cut link of a global cell needs beyond bounce-back, if anything. `all` holds each cut
+/// link of that cell.
+using LinkMaker =
+    std::function<void(Index cell, DirectionSet all, const CutLink& cut, std::vector<Link>& links)>;
 
 struct LinkTable {
-  /// `changing` marks the materials whose factor changes with time.
-  LinkTable(LinkMaker make_link, const std::bitset<256>& changing, int march)
-      : make_link_(std::move(make_link)), changing_(changing), march_(march) {}
+  LinkTable(LinkMaker make_links, const std::bitset<256>& measured_materials, int march)
+      : make_links_(std::move(make_links)), measured_materials_(measured_materials), march_(march) {}
 
   /// Takes whole planes of a block's stored box. Planes come in the order in which they lie in the arena.
   void add(const StoredBlock& block, const BlockGeometry& planes);
@@ -29,15 +32,18 @@ struct LinkTable {
 
   LinkMap map;
   std::vector<Link> links;
-  std::vector<BoundaryCell> steady;   ///< cells whose correction is the same at every step
-  std::vector<BoundaryCell> varying;  ///< the others
+  std::vector<BoundaryCell> steady;    ///< cells whose correction is the same at every step
+  std::vector<BoundaryCell> starting;  ///< those for which that holds once the ramp is over
+  std::vector<BoundaryCell> varying;   ///< the others
+  std::map<Material, std::vector<MeasuredCell>> measured;  ///< owned cells only
 
  private:
   /// Lists the cell if it needs a correction, and returns its word.
   LinkWord add_cell(const StoredBlock& block, const BlockGeometry& planes, const WallCell& wall);
+  void add_measured(const BoundaryCell& listed, std::span<const CutLink> cuts);
 
-  LinkMaker make_link_;
-  std::bitset<256> changing_;
+  LinkMaker make_links_;
+  std::bitset<256> measured_materials_;
   int march_;
   std::vector<std::pair<ListedCell, DirectionSet>> readers_;
 };

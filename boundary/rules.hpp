@@ -7,44 +7,86 @@
 
 namespace bora {
 
-/// One cell's rules. In the symbols of docs/method.md, c points along the link into the wall.
+/// One cell's rules. In the symbols of docs/boundaries.md, c points along the link into the wall.
 template <class Sc>
 class CellRules {
   using S = typename Sc::Stencil;
   using Real = typename Sc::Real;
   using Vector = Vec3<Real>;
+  using CellState = typename Sc::CellState;
 
  public:
-  BORA_PORTABLE CellRules(const BoundaryCell& cell, const RuleInput& input, const Coefficients<Real>& coefficients)
-      : cell_(cell), input_(input), coefficients_(coefficients), state_(Sc::load(input.field, cell.cell.index)), keep_(coefficients.keep_at(state_, cell.cell.site)) {
+  BORA_PORTABLE CellRules(const BoundaryCell& cell, const RuleInput& input,
+                          const Coefficients<Real>& coefficients)
+      : cell_(cell),
+        input_(input),
+        coefficients_(coefficients),
+        state_(Sc::load(input.field, cell.cell.index)),
+        keep_(coefficients.keep_at(state_, cell.cell.site)) {
     collide<S>(state_, keep_, f_);
+    if (cell.has_pressure) prepare_opening();
   }
+
+  BORA_PORTABLE Link link(std::uint32_t number) const { return input_.links[cell_.first_link + number]; }
+  BORA_PORTABLE Real leaving(int direction) const { return f_[direction]; }
 
   /// The population that arrives along -c, less the one that left along c.
   BORA_PORTABLE Real change(const Link& link) const {
+    const Real w = S::template weight<Real>(link.direction);
+    const double factor = input_.factors[link.channel];
+    // The cell's own density in this term makes a lid's corners spike at high Reynolds numbers.
+    if (link.rule == Rule::half_way) return -6 * w * static_cast<Real>(link.wall_speed * factor);
+    if (link.rule == Rule::mirror) {
+      // The image of c in the face, turned round: it runs back along the face and into it.
+      return sent_by(link.along, link.direction - 2 * (link.along - rest_direction)) - f_[link.direction];
+    }
+    if (link.rule == Rule::slip) return -6 * w * (1 + state_.excess()) * speed_along_surface(link);
+    if (link.rule == Rule::pressure) return open(link, static_cast<Real>(factor)) - f_[link.direction];
+    return interpolate(link, static_cast<Real>(link.wall_speed * factor));
+  }
+
+  /// The density less one where a link meets its surface.
+  BORA_PORTABLE Real excess_at(const Link& link) const {
+    if (is_cut(opposite(link.direction))) return state_.excess();
+    const Real behind = neighbour(opposite(link.direction)).excess();
+    return state_.excess() + static_cast<Real>(link.fraction) * (state_.excess() - behind);
+  }
+
+ private:
+  BORA_PORTABLE bool is_cut(int direction) const { return (cell_.cut >> direction & 1) != 0; }
+
+  BORA_PORTABLE CellState neighbour(int direction) const {
+    return Sc::load(input_.field, cell_.cell.neighbour(direction));
+  }
+
+  /// One population of a neighbour, after its collision.
+  BORA_PORTABLE Real sent_by(int from, int direction) const {
+    Populations<Real> f;
+    const CellState state = neighbour(from);
+    collide<S>(state, coefficients_.keep_at(state, cell_.cell.beside(from).site), f);
+    Real chosen = 0;
+    for_each_direction<S>([&]<int I>() { chosen = I == direction ? f[I] : chosen; });
+    return chosen;
+  }
+
+  BORA_PORTABLE Real interpolate(const Link& link, Real wall) const {
     const Vector c = cast<Real>(step_of(link.direction));
     const Real w = S::template weight<Real>(link.direction);
-    const auto wall = static_cast<Real>(link.wall_speed * input_.factors[link.material]);
-    // The cell's own density in this term makes a lid's corners spike at high Reynolds numbers.
-    if (link.rule == Rule::half_way) return -6 * w * wall;
-
     const auto q = static_cast<Real>(link.fraction);
     const Real flux = 3 * w * (1 + state_.excess());  // turns a speed along c into a population
-    const Real odd = f_[opposite(link.direction)] - f_[link.direction] + flux * dot(c, coefficients_.acceleration);
+    const Real odd =
+        f_[opposite(link.direction)] - f_[link.direction] + flux * dot(c, coefficients_.acceleration);
     const Real relaxed = (1 - keep_) * Real(4.5) * w * stress_along(c);
     if (link.rule == Rule::one_cell) return (q * odd + (1 - q) * relaxed - 2 * flux * wall) / (1 + q);
 
     const Real kappa = q * (1 + q) > Real(0.5) ? 1 / (q * (1 + q)) : 2;
     const Real here = dot(c, velocity_of(state_, coefficients_));
-    if ((cell_.cut >> opposite(link.direction) & 1) != 0) {
+    if (is_cut(opposite(link.direction)))
       return odd + (1 - kappa * q) * relaxed + kappa * flux * (here - wall);
-    }
-    const auto next = Sc::load(input_.field, cell_.cell.neighbour(opposite(link.direction)));
-    const Real behind = dot(c, velocity_of(next, coefficients_));
+    const Real behind = dot(c, velocity_of(neighbour(opposite(link.direction)), coefficients_));
     return odd + (1 - kappa * q * (1 + q)) * relaxed + kappa * flux * (here + q * q * (behind - here) - wall);
   }
 
- private:
   /// c · S · c
   BORA_PORTABLE Real stress_along(Vector c) const {
     Real sum = 0;
@@ -53,12 +95,40 @@ class CellRules {
     return sum;
   }
 
+  /// c · u, for the part of the cell's velocity u that runs along the surface.
+  BORA_PORTABLE Real speed_along_surface(const Link& link) const {
+    const Vector u = velocity_of(state_, coefficients_), n = link.normal<Real>();
+    return dot(cast<Real>(step_of(link.direction)), u - dot(u, n) * n);
+  }
+
+  BORA_PORTABLE void prepare_opening() {
+    CellState arrived = state_;
+    unroll<Sc::dimensions>([&]<int A>() { arrived.velocity(A) -= coefficients_.acceleration[A]; });
+    collide<S>(arrived, Real(1), g_);
+    Real weights = 0;
+    for (std::uint32_t k = 0; k < cell_.link_count; ++k) {
+      const Link next = link(k);
+      if (next.rule != Rule::pressure || is_cut(opposite(next.direction))) continue;
+      drift_ += sent_by(opposite(next.direction), next.direction) - g_[next.direction];
+      weights += S::template weight<Real>(next.direction);
+    }
+    if (weights > 0) drift_ /= weights;
+  }
+
+  BORA_PORTABLE Real open(const Link& link, Real target) const {
+    const Real w = S::template weight<Real>(link.direction), g = g_[opposite(link.direction)];
+    const Real error = (target - excess_at(link)) / (1 + static_cast<Real>(link.fraction));
+    return g + (w + g) * error / (1 + state_.excess()) - w * drift_;
+  }
+
   const BoundaryCell& cell_;
   const RuleInput& input_;
   const Coefficients<Real>& coefficients_;
-  typename Sc::CellState state_;
+  CellState state_;
   Real keep_;
-  Populations<Real> f_;
+  Populations<Real> f_;  ///< after collision
+  Populations<Real> g_;  ///< before it, beside a pressure opening
+  Real drift_ = 0;       ///< how fast the populations that head for that opening change, over their weight
 };
 
 /// Sums what each listed cell's rules change into its correction.
@@ -76,7 +146,7 @@ struct CorrectCells {
     typename Sc::CellCorrection correction{};
     auto& sums = correction.sums;
     for (std::uint32_t k = 0; k < cell.link_count; ++k) {
-      const Link link = input.links[cell.first_link + k];
+      const Link link = rules.link(k);
       const Real change = rules.change(link);
       const Vec3<Real> c = cast<Real>(step_of(opposite(link.direction)));
       sums.mass() += change;

@@ -16,6 +16,8 @@ struct Units {
   double acceleration() const { return velocity() / time; }
   double viscosity() const { return length * velocity(); }
   double pressure() const { return density * velocity() * velocity(); }
+  /// The pressure that goes with one unit of lattice density.
+  double density_pressure() const { return pressure() * sound_speed_squared; }
 };
 
 }  // namespace bora

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "core/vec.hpp"
@@ -24,6 +25,7 @@ struct Body {
   std::string name;
   std::shared_ptr<const Region> region;
   Inside inside = Inside::solid;
+  std::optional<double> reference_area{};  ///< for Cd and Cl, m² (m in 2D); by default the frontal area
 };
 
 }  // namespace bora

@@ -10,8 +10,9 @@ namespace {
 
 /// Evaluates a user's field at each cell of a box. It may not be safe to call from several threads.
 template <class Value>
-std::vector<Value> evaluate(const std::function<Value(Vec)>& field, const Grid& grid, const Box& box, double unit) {
-  std::vector<Value> values(box.count());
+std::vector<Value> evaluate(const std::function<Value(Vec)>& field, const Grid& grid, const Box& box,
+                            double unit, Value otherwise) {
+  std::vector<Value> values(box.count(), otherwise / unit);
   if (!field) return values;
   auto next = values.begin();
   for_each_cell(box, [&](Index cell) { *next++ = field(grid.position(grid.wrap(cell))) / unit; });
@@ -41,16 +42,19 @@ State<D, double> state_at(Index cell, double excess, const Box& box, const std::
 }
 
 template <int D>
-std::vector<double> states_in(const Plan& plan, const Box& box) {
+std::vector<double> states_in(const Plan& plan, const Box& box, double gauge) {
   const Grid& grid = plan.grid();
   const Box wider = box.grown(grid.margin(1));
-  const auto velocities = evaluate(plan.setup.initial.velocity, grid, wider, plan.units.velocity());
-  const auto excesses = evaluate(plan.setup.initial.pressure, grid, box, plan.units.pressure() * sound_speed_squared);
+  const auto velocities =
+      evaluate(plan.setup.initial.velocity, grid, wider, plan.units.velocity(), plan.pace.free_stream);
+  const ScalarField& pressure = plan.setup.initial.pressure;
+  const auto excesses = evaluate(pressure, grid, box, plan.units.density_pressure(), 0.0);
+  const double zero = pressure ? gauge : 0;
   const Physics physics = plan.kernel_request().physics;
   std::vector<double> values(box.count() * state_size(D));
 #pragma omp parallel for schedule(static)
   for (std::int64_t i = 0; i < box.count(); ++i) {
-    const State<D, double> state = state_at<D>(box.cell(i), excesses[i], wider, velocities, physics);
+    const State<D, double> state = state_at<D>(box.cell(i), excesses[i] - zero, wider, velocities, physics);
     std::ranges::copy(state.values, values.begin() + i * state_size(D));
   }
   return values;
@@ -62,9 +66,10 @@ void write_initial_state(Subdomain& subdomain) {
   const Plan& plan = subdomain.plan;
   Queue& queue = *subdomain.queue;
   const bool uniform = !plan.setup.initial.velocity && !plan.setup.initial.pressure;
+  const double gauge = subdomain.drive.outlets.gauge(0);
   const auto write = [&](const std::vector<MappedBox>& boxes, const Box& evaluated) {
-    const Buffer<double> values(queue, plan.grid().dimensions == 2 ? states_in<2>(plan, evaluated)
-                                                                    : states_in<3>(plan, evaluated));
+    const Buffer<double> values(queue, plan.grid().dimensions == 2 ? states_in<2>(plan, evaluated, gauge)
+                                                                   : states_in<3>(plan, evaluated, gauge));
     const Buffer<MappedBox> pieces(queue, subdomain.in_pieces(boxes));
     subdomain.kernels->write(queue, all_of(pieces), values.data(), uniform, subdomain.state());
     queue.finish();
@@ -72,7 +77,8 @@ void write_initial_state(Subdomain& subdomain) {
 
   constexpr std::int64_t cells_at_once = 1 << 22;
   std::vector<MappedBox> parts;
-  for (const StoredBlock& block : subdomain.arena.blocks) split({block.stored, block.at}, cells_at_once, parts);
+  for (const StoredBlock& block : subdomain.arena.blocks)
+    split({block.stored, block.at}, cells_at_once, parts);
   if (uniform) return write(parts, {{}, {1, 1, 1}});
   for (const MappedBox& part : parts) write({{part.box, part.first, Addressing::packed(part.box)}}, part.box);
 }

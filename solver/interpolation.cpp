@@ -21,7 +21,9 @@ double cubic_weight(std::int64_t node, double t) {
 constexpr int term_count = 10;
 using Terms = std::array<double, term_count>;
 
-Terms monomials(Vec r) { return {1, r.x, r.y, r.z, r.x * r.x, r.y * r.y, r.z * r.z, r.x * r.y, r.x * r.z, r.y * r.z}; }
+Terms monomials(Vec r) {
+  return {1, r.x, r.y, r.z, r.x * r.x, r.y * r.y, r.z * r.z, r.x * r.y, r.x * r.z, r.y * r.z};
+}
 
 /// The weights that give a fitted quadratic's value at the origin from its values at `offsets`, in spacings.
 std::vector<double> fit_weights(const std::vector<Vec>& offsets) {
@@ -85,7 +87,8 @@ std::vector<Index> reachable_cells(const BlockGeometry& geometry, DirectionSet d
 Interpolation fit(const Plan& plan, const BlockGeometry& geometry, DirectionSet directions, Vec at) {
   const std::vector<Index> cells = reachable_cells(geometry, directions, at);
   if (cells.empty()) return {};
-  std::vector<Vec> offsets, wall_velocities;
+  std::vector<Vec> offsets;
+  Interpolation result;
   for (const Index& cell : cells) offsets.push_back(cast<double>(cell) - at);
   const std::vector<double> pressure = fit_weights(offsets);
   for (const WallCell& wall : geometry.wall_cells) {
@@ -95,17 +98,15 @@ Interpolation fit(const Plan& plan, const BlockGeometry& geometry, DirectionSet 
       const Surface& surface = plan.surface(cut.material);
       if (!std::holds_alternative<Wall>(surface.condition)) continue;
       offsets.push_back(cast<double>(cell) + cut.fraction * cast<double>(step_of(cut.direction)) - at);
-      wall_velocities.push_back(surface_velocity(surface, crossing_of(plan.grid(), cell, cut)));
+      result.walls.push_back({&surface, crossing_of(plan.grid(), cell, cut)});
     }
   }
   const std::vector<double> velocity = fit_weights(offsets);
-  Interpolation result;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     result.terms.push_back({plan.grid().wrap(cells[i]), velocity[i], pressure[i]});
   }
-  for (std::size_t i = 0; i < wall_velocities.size(); ++i) {
-    result.wall_velocity += velocity[cells.size() + i] * wall_velocities[i];
-  }
+  for (std::size_t i = 0; i < result.walls.size(); ++i) result.walls[i].velocity = velocity[cells.size() + i];
+  std::erase_if(result.walls, [](const auto& wall) { return wall.surface->velocity() == nullptr; });
   return result;
 }
 
@@ -120,9 +121,11 @@ Interpolation interpolate_at(const Plan& plan, DirectionSet directions, Vec poin
   const Box inner{base, base + grid.margin(1) + Index{1, 1, 1}}, support = inner.grown(grid.margin(1));
   const BlockGeometry geometry = plan.geometry.build(inner.grown(grid.margin(2)), directions);
 
-  bool open = std::ranges::none_of(geometry.wall_cells,
-                                   [&](const WallCell& wall) { return inner.contains(geometry.box.cell(wall.offset)); });
-  for_each_cell(support, [&](Index cell) { open &= geometry.materials[geometry.box.offset(cell)] == fluid_material; });
+  bool open = std::ranges::none_of(geometry.wall_cells, [&](const WallCell& wall) {
+    return inner.contains(geometry.box.cell(wall.offset));
+  });
+  for_each_cell(support,
+                [&](Index cell) { open &= geometry.materials[geometry.box.offset(cell)] == fluid_material; });
   if (!open) return fit(plan, geometry, directions, at);
 
   Interpolation result;

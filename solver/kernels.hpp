@@ -52,6 +52,8 @@ class Kernels {
   virtual void correct(Queue& queue, std::span<const BoundaryCell> cells, const RuleInput& input,
                        void* corrections) = 0;
 
+  virtual void measure(Queue& queue, Pieces pieces, const LoadInput& input, Load* loads) = 0;
+
   virtual void copy(Queue& queue, Pieces pieces, const void* from, void* to) = 0;
   virtual void write(Queue& queue, Pieces pieces, const double* values, bool uniform, void* field) = 0;
   virtual void read(Queue& queue, std::span<const std::int64_t> cells, const void* field, double* values) = 0;

@@ -6,29 +6,37 @@
 
 namespace bora {
 
-Passes::Passes(Subdomain& subdomain, const Halos& halos)
-    : subdomain_(subdomain), halos_(halos), material_count_(subdomain.plan.surfaces.size() + 2) {
+Passes::Passes(Subdomain& subdomain, const Halos& halos) : subdomain_(subdomain), halos_(halos) {
   const LinkTable& table = subdomain.table;
   const std::vector<ListedCell> cells_read =
       subdomain.facts.most_steps > 1 ? table.cells_read() : std::vector<ListedCell>{};
   steps_per_pass_ = choose_steps_per_pass(std::ssize(cells_read));
   if (steps_per_pass_ > 1) cells_read_ = subdomain.upload(cells_read);
-  links_ = subdomain.upload(table.links);
-  varying_ = subdomain.upload(table.varying);
-  factors_ = subdomain.upload(std::vector<double>(batch_limit * material_count_, 1.0));
+  std::vector<BoundaryCell> listed = table.varying;
+  listed.insert(listed.end(), table.starting.begin(), table.starting.end());
+  listed_ = subdomain.upload(listed);
+  varying_ = all_of(listed_);
   batch_step_ = subdomain.reserve<std::int64_t>(1);
 
-  Queue& queue = *subdomain.queue;
-  const Buffer<BoundaryCell> steady(queue, table.steady);
   for (int step = 0; step < steps_per_pass_; ++step) {
-    corrections_.at(step) = subdomain.reserve<std::byte>(table.map.corrections() * subdomain.facts.correction_bytes);
-    subdomain.kernels->correct(queue, all_of(steady), input_at(0, subdomain.state()), corrections_.at(step).data());
+    corrections_.at(step) =
+        subdomain.reserve<std::byte>(table.map.corrections() * subdomain.facts.correction_bytes);
+  }
+  correct_for_good(table.steady);
+}
+
+void Passes::correct_for_good(const std::vector<BoundaryCell>& cells) {
+  Queue& queue = *subdomain_.queue;
+  const Buffer<BoundaryCell> listed(queue, cells);
+  for (int step = 0; step < steps_per_pass_; ++step) {
+    subdomain_.kernels->correct(queue, all_of(listed), subdomain_.rule_input(0, subdomain_.state()),
+                                corrections_.at(step).data());
   }
   queue.finish();
 }
 
-/// A second step's rules need the state after the first, which is gathered cell by cell into the other buffer.
-/// That costs about ten times a swept cell.
+/// A second step's rules need the state after the first, which is gathered cell by cell into the other
+/// buffer. That costs about ten times a swept cell.
 int Passes::choose_steps_per_pass(std::int64_t cells_read) const {
   const Plan& plan = subdomain_.plan;
   const Execution& execution = plan.execution;
@@ -41,8 +49,15 @@ int Passes::choose_steps_per_pass(std::int64_t cells_read) const {
   return counts[0] * 16 > counts[1] ? 1 : 2;
 }
 
-void Passes::begin_batch(std::int64_t step, int /*steps*/) {
-  if (subdomain_.plan.execution.precision == Precision::fp16) batch_step_.upload(*subdomain_.queue, {&step, 1});
+bool Passes::begin_batch(std::int64_t step, int steps) {
+  if (subdomain_.plan.execution.precision == Precision::fp16)
+    batch_step_.upload(*subdomain_.queue, {&step, 1});
+  subdomain_.load_factors(step, steps);
+  const LinkTable& table = subdomain_.table;
+  if (step < subdomain_.plan.pace.ramp_steps || varying_.size() == table.varying.size()) return false;
+  correct_for_good(table.starting);
+  varying_ = varying_.first(table.varying.size());
+  return true;
 }
 
 std::vector<BlockPart> Passes::parts_of(Cover cover, const TileShape& shape) const {
@@ -96,19 +111,16 @@ Pass Passes::pass_at(PassPlace place) const {
           .step_offset = place.offset + place.steps - 1};
 }
 
-RuleInput Passes::input_at(int offset, const void* field) const {
-  return {field, links_.data(), factors_.data() + offset * material_count_};
-}
-
 void Passes::correct(Queue& queue, PassPlace place) {
-  if (varying_.size() == 0) return;
+  if (varying_.empty()) return;
   const PhaseScope scope(Phase::boundary, &queue);
   Kernels& kernels = *subdomain_.kernels;
   const Pass pass = pass_at(place);
-  kernels.correct(queue, all_of(varying_), input_at(place.offset, pass.source), corrections_[0].data());
+  kernels.correct(queue, varying_, subdomain_.rule_input(place.offset, pass.source), corrections_[0].data());
   if (place.steps == 1) return;
   kernels.step_cells(queue, pass, all_of(cells_read_));
-  kernels.correct(queue, all_of(varying_), input_at(place.offset + 1, pass.destination), corrections_[1].data());
+  kernels.correct(queue, varying_, subdomain_.rule_input(place.offset + 1, pass.destination),
+                  corrections_[1].data());
 }
 
 void Passes::sweep(Queue& queue, PassPlace place, Cover cover) {

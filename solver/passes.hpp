@@ -22,16 +22,14 @@ struct PassPlace {
 
 class Passes {
  public:
-  /// Steps in a batch, at most.
-  static constexpr int batch_limit = 64;
-
   /// Collective.
   Passes(Subdomain& subdomain, const Halos& halos);
 
   int steps_per_pass() const { return steps_per_pass_; }
 
-  /// Gives the device what changes from step to step, for the batch that starts at `step`.
-  void begin_batch(std::int64_t step, int steps);
+  /// Gives the device what changes from step to step, for the batch that starts at `step`. Returns
+  /// whether the work has changed, so that recordings of it are out of date.
+  bool begin_batch(std::int64_t step, int steps);
 
   /// Makes the tiles that `sweep` will need. Allocates, so it cannot be recorded.
   void prepare(Cover cover, int steps);
@@ -48,17 +46,15 @@ class Passes {
   int choose_steps_per_pass(std::int64_t cells_read) const;
   std::vector<BlockPart> parts_of(Cover cover, const TileShape& shape) const;
   Pass pass_at(PassPlace place) const;
-  RuleInput input_at(int offset, const void* field) const;
+  void correct_for_good(const std::vector<BoundaryCell>& cells);
 
   Subdomain& subdomain_;
   const Halos& halos_;
   int steps_per_pass_ = 1;
-  Buffer<Link> links_;
-  Buffer<BoundaryCell> varying_;
+  Buffer<BoundaryCell> listed_;            ///< the table's varying cells, and then its starting ones
+  std::span<const BoundaryCell> varying_;  ///< those of them whose corrections still change
   Buffer<ListedCell> cells_read_;
   std::array<Buffer<std::byte>, max_steps_per_pass> corrections_;
-  std::size_t material_count_;
-  Buffer<double> factors_;  ///< for each step of a batch and each material
   Buffer<std::int64_t> batch_step_;
   std::array<std::array<Slabs, 4>, max_steps_per_pass> slabs_;
 };

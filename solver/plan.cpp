@@ -2,12 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.hpp"
+#include "geometry/scene.hpp"
+#include "solver/drive.hpp"
 #include "solver/footprint.hpp"
 #include "solver/kernels.hpp"
 #include "solver/scaling.hpp"
+#include "solver/surface_facts.hpp"
+#include "solver/well_posed.hpp"
 
 namespace bora {
 namespace {
@@ -35,33 +40,96 @@ int choose_halo_width(const Plan& plan, int steps_per_pass) {
 void choose_passes(Plan& plan, const SchemeFacts& facts) {
   Execution& execution = plan.execution;
   constexpr int widest_halo = 64;
-  if (execution.steps_per_pass < 0 || execution.steps_per_pass > max_steps_per_pass || execution.halo_width < 0 ||
-      execution.halo_width > widest_halo || execution.buffers < 0 || execution.buffers > 2) {
-    throw InputError(fmt::format("Steps per pass and buffers must be 1 or 2, and the halo width from 1 to {}.",
-                                 widest_halo));
+  if (execution.steps_per_pass < 0 || execution.steps_per_pass > max_steps_per_pass ||
+      execution.halo_width < 0 || execution.halo_width > widest_halo || execution.buffers < 0 ||
+      execution.buffers > 2) {
+    throw InputError(fmt::format(
+        "Steps per pass and buffers must be 1 or 2, and the halo width from 1 to {}.", widest_halo));
   }
-  const auto most = static_cast<int>(plan.machine.communicator.reduced<std::int64_t>(facts.most_steps, Reduction::min));
+  const auto most =
+      static_cast<int>(plan.machine.communicator.reduced<std::int64_t>(facts.most_steps, Reduction::min));
   const int steps = execution.steps_per_pass > 0 ? std::min(execution.steps_per_pass, most) : most;
   if (execution.halo_width == 0) execution.halo_width = choose_halo_width(plan, steps);
   if (execution.precision == Precision::fp16) execution.halo_width = std::min(execution.halo_width, steps);
   if (execution.steps_per_pass > 0) execution.steps_per_pass = std::min(steps, execution.halo_width);
 }
 
-FluidCounter count_fluid(const Geometry& geometry) {
-  if (!geometry.has_bodies()) return {};
-  return [&geometry](std::span<const Box> boxes) {
-    std::vector<std::int64_t> counts;
-    for (const Box& box : boxes) counts.push_back(geometry.estimate_fluid(box));
-    return counts;
+/// Pores that open onto an inlet and lead nowhere would be pumped up without end, so they are filled.
+void fill_dead_ends(Plan& plan, Material solid) {
+  std::bitset<256> outlets, inlets, drained;
+  for (const Surface* opening : plan.openings())
+    (opening->sets_pressure() ? outlets : inlets).set(opening->material);
+  for (const Component& component : plan.report.components) {
+    if ((component.materials & outlets).any()) drained |= component.materials & inlets;
+  }
+  const auto is_dead_end = [&](const Component& component) {
+    return (component.materials & drained).any() && (component.materials & outlets).none();
   };
+  const auto count = std::ranges::count_if(plan.report.components, is_dead_end);
+  if (count == 0) return;
+  const Communicator& communicator = plan.machine.communicator;
+  plan.geometry =
+      fill_components(plan.geometry, directions_of(plan.lattice), communicator, is_dead_end, solid);
+  plan.report = survey(plan.geometry, directions_of(plan.lattice), communicator);
+  plan.notes.push_back(fmt::format("Pockets that touch an inlet but no outlet are made solid: {}.", count));
+}
+
+/// Finds what the geometry and the boundaries come to on the grid, and refuses what cannot work.
+void examine_geometry(Plan& plan, const Surfaces& surfaces) {
+  const Communicator& communicator = plan.machine.communicator;
+  plan.geometry = cut_off_beyond_discs(plan.geometry, communicator);
+  plan.report = survey(plan.geometry, directions_of(plan.lattice), communicator);
+  if (!surfaces.bodies.empty()) fill_dead_ends(plan, surfaces.bodies.front().material);
+  plan.notes.insert(plan.notes.end(), plan.report.notes.begin(), plan.report.notes.end());
+  find_facts(plan.surfaces, plan.geometry, plan.report, plan.lattice, plan.setup.scales, communicator);
+  require_well_posed(plan.surfaces, plan.report.components);
+}
+
+std::array<Sponge, 6> sponges_of(const Plan& plan) {
+  constexpr double rise = 0.1;  // enough to smooth a wake out, and too little to reflect it
+  const Grid& grid = plan.grid();
+  std::array<Sponge, 6> sponges{};
+  for (int face = 0; face < 2 * grid.dimensions; ++face) {
+    if (grid.periodic[face / 2]) continue;
+    const double depth = plan.surface(plan.geometry.scene().faces.at(face).material).sponge / grid.spacing;
+    const auto last = static_cast<double>(grid.cells[face / 2] - 1);
+    if (depth > 0)
+      sponges.at(face) =
+          face % 2 == 0 ? Sponge{depth - 0.5, -0.5, rise} : Sponge{last + 0.5 - depth, last + 0.5, rise};
+  }
+  return sponges;
+}
+
+void apply(const Scaling& scaling, Plan& plan) {
+  plan.units = scaling.units;
+  plan.reynolds = scaling.reynolds;
+  plan.mach = scaling.lattice_velocity / std::sqrt(sound_speed_squared);
+  plan.relaxation_time = scaling.relaxation_time;
 }
 
 }  // namespace
 
+std::vector<const Surface*> Plan::openings() const {
+  std::vector<const Surface*> list;
+  for (const Surface& surface : surfaces) {
+    if (!surface.is_wall()) list.push_back(&surface);
+  }
+  return list;
+}
+
+Vec Plan::velocity_on(const Surface& surface, Vec position, double step) const {
+  if (surface.velocity() == nullptr) return {};
+  const double strength = surface.velocity()->is_constant() ? pace.ramp(step) : 1;
+  return strength * surface.velocity_at(position, step * units.time);
+}
+
 KernelRequest Plan::kernel_request() const {
   Vec acceleration = setup.fluid.acceleration / units.acceleration();
   if (grid().dimensions == 2) acceleration.z = 0;
-  return {machine.device, lattice, execution.precision, {1 / relaxation_time, acceleration},
+  return {machine.device,
+          lattice,
+          execution.precision,
+          {1 / relaxation_time, acceleration, sponges_of(*this)},
           execution.shared_memory_limit};
 }
 
@@ -71,30 +139,38 @@ Plan make_plan(Setup setup, Machine machine, Execution execution) {
   Scaling scaling;
   Surfaces surfaces;
   Lattice lattice{};
+  std::optional<Geometry> geometry;
   communicator.agree([&] {
     grid = make_grid(setup.domain);
-    scaling = choose_scaling(setup, grid, execution.precision);
+    scaling = choose_scaling(setup, grid, execution.precision, {});
     surfaces = assign_surfaces(setup, grid);
     lattice = choose_lattice(setup.numerics.lattice, grid.dimensions);
+    geometry.emplace(grid, surfaces.faces, surfaces.bodies, surfaces.discs);
   });
   Plan plan{.setup = std::move(setup),
             .machine = std::move(machine),
             .execution = execution,
             .lattice = lattice,
-            .units = scaling.units,
-            .reynolds = scaling.reynolds,
-            .mach = scaling.lattice_velocity / std::sqrt(sound_speed_squared),
-            .relaxation_time = scaling.relaxation_time,
+            .units = {},
             .surfaces = surfaces.list,
-            .geometry = Geometry(grid, surfaces.faces, surfaces.bodies),
+            .geometry = *geometry,
             .decomposition = {},
-            .notes = describe_rules(surfaces, grid)};
+            .notes = {}};
+  apply(scaling, plan);
 
   SchemeFacts facts;
   communicator.agree([&] { facts = Kernels::create(plan.kernel_request())->facts(); });
   choose_passes(plan, facts);
   refuse_hopeless_grid(plan, facts);
-  plan.decomposition = decompose(grid, communicator.size(), execution.blocks, count_fluid(plan.geometry));
+
+  examine_geometry(plan, surfaces);
+  apply(choose_scaling(plan.setup, grid, execution.precision, demands_of(plan)), plan);
+  plan.force_gauges = make_force_gauges(plan);
+  for (const std::string& note : describe_rules(plan)) plan.notes.push_back(note);
+  plan.pace = choose_pace(plan, plan.notes);
+  const FluidCounter counter =
+      plan.geometry.has_bodies() ? fluid_counter(plan.geometry, communicator) : FluidCounter{};
+  plan.decomposition = decompose(grid, communicator.size(), execution.blocks, counter);
   fit_in_memory(plan, facts);
   return plan;
 }

@@ -8,7 +8,9 @@
 #include "core/decomposition.hpp"
 #include "core/machine.hpp"
 #include "core/units.hpp"
-#include "geometry/geometry.hpp"
+#include "geometry/survey.hpp"
+#include "solver/force_gauges.hpp"
+#include "solver/pace.hpp"
 #include "solver/setup.hpp"
 #include "solver/surfaces.hpp"
 
@@ -37,12 +39,22 @@ struct Plan {
   double reynolds = 0, mach = 0, relaxation_time = 0;
   std::vector<Surface> surfaces;  ///< material n is `surfaces[n - 2]`
   Geometry geometry;
+  GeometryReport report{};
+  std::vector<ForceGauge> force_gauges{};
+  Pace pace{};
   Decomposition decomposition;
   std::int64_t device_bytes = 0;   ///< the most that any rank needs
   std::vector<std::string> notes;  ///< choices that the user should know of, one line each
 
   const Grid& grid() const { return geometry.grid(); }
   const Surface& surface(Material material) const { return surfaces.at(material - 2); }
+  std::vector<const Surface*> openings() const;
+  /// One side of a cell, in m², or in m in 2D.
+  double cell_area() const { return grid().dimensions == 3 ? units.length * units.length : units.length; }
+  /// One lattice unit of flow rate, m³/s.
+  double flow_unit() const { return cell_area() * units.velocity(); }
+  /// That of an inlet or a wall, with the ramp, m/s.
+  Vec velocity_on(const Surface& surface, Vec position, double step) const;
   KernelRequest kernel_request() const;
 };
 

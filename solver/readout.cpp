@@ -3,23 +3,19 @@
 #include <algorithm>
 #include <limits>
 
-#include "solver/interpolation.hpp"
-
 namespace bora {
 namespace {
 
-/// Pa for each unit of lattice density.
-double pressure_unit(const Units& units) { return units.pressure() * sound_speed_squared; }
-
 /// Gives the cells that are not fluid zero pressure and their wall's velocity.
 template <class Real>
-void fill_solids(const Plan& plan, Fields<Real>& fields) {
+void fill_solids(const Plan& plan, std::int64_t step, Fields<Real>& fields) {
   for (std::int64_t i = 0; i < std::ssize(fields.material); ++i) {
     const Material material = fields.material[i];
     if (material == fluid_material) continue;
     Vec velocity;
-    if (material != no_material && has_velocity(plan.surface(material))) {
-      velocity = surface_velocity(plan.surface(material), plan.grid().position(fields.box.cell(i)));
+    if (material != no_material && plan.surface(material).velocity() != nullptr) {
+      velocity = plan.velocity_on(plan.surface(material), plan.grid().position(fields.box.cell(i)),
+                                  static_cast<double>(step));
     }
     for (int axis = 0; axis < 3; ++axis) fields.velocity[3 * i + axis] = static_cast<Real>(velocity[axis]);
     fields.pressure[i] = 0;
@@ -41,13 +37,14 @@ PointReader::PointReader(const Subdomain& subdomain, std::span<const Vec> points
       cells.push_back(block->at(term.cell));
       terms_.push_back({constants_.size(), term.velocity, term.pressure});
     }
+    for (const auto& wall : interpolation.walls) walls_.emplace_back(constants_.size(), wall);
     constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-    constants_.push_back(interpolation.terms.empty() ? Sample{{nan, nan, nan}, nan} : Sample{interpolation.wall_velocity});
+    constants_.push_back(interpolation.terms.empty() ? Sample{{nan, nan, nan}, nan} : Sample{});
   }
   cells_ = Buffer<std::int64_t>(*subdomain.queue, cells);
 }
 
-std::vector<Sample> PointReader::read(double zero_excess) const {
+std::vector<Sample> PointReader::read(std::int64_t step, double zero_excess) const {
   const std::vector<double> states = subdomain_.read(cells_);
   std::vector<double> sums(4 * constants_.size());
   for (std::size_t i = 0; i < terms_.size(); ++i) {
@@ -62,29 +59,35 @@ std::vector<Sample> PointReader::read(double zero_excess) const {
   std::vector<Sample> samples = constants_;
   for (std::size_t i = 0; i < samples.size(); ++i) {
     samples[i].velocity += plan.units.velocity() * Vec{sums[4 * i], sums[4 * i + 1], sums[4 * i + 2]};
-    samples[i].pressure += pressure_unit(plan.units) * sums[4 * i + 3];
+    samples[i].pressure += plan.units.density_pressure() * sums[4 * i + 3];
+  }
+  for (const auto& [point, wall] : walls_) {
+    samples[point].velocity +=
+        wall.velocity * plan.velocity_on(*wall.surface, wall.position, static_cast<double>(step));
   }
   return samples;
 }
 
 template <class Real>
-Fields<Real> read_fields(const Subdomain& subdomain, const Block& block, const Box& box, double zero_excess) {
+Fields<Real> read_fields(const Subdomain& subdomain, const Block& block, const Box& box, std::int64_t step,
+                         double zero_excess) {
   const Plan& plan = subdomain.plan;
   Queue& queue = *subdomain.queue;
   const StoredBlock& stored = *std::ranges::find(subdomain.arena.blocks, block.box, &StoredBlock::owned);
   const Buffer<MappedBox> pieces(
       queue, subdomain.in_pieces({{intersect(box, stored.stored), stored.at, Addressing::packed(box)}}));
   const auto count = static_cast<std::size_t>(box.count());
-  const Buffer<Real> velocity(memory_of(queue.device()), 3 * count), pressure(memory_of(queue.device()), count);
+  const Buffer<Real> velocity(memory_of(queue.device()), 3 * count),
+      pressure(memory_of(queue.device()), count);
   subdomain.kernels->extract(queue, all_of(pieces), subdomain.state(),
-                             {velocity.data(), pressure.data(), std::is_same_v<Real, double>, plan.units.velocity(),
-                              pressure_unit(plan.units), zero_excess});
+                             {velocity.data(), pressure.data(), std::is_same_v<Real, double>,
+                              plan.units.velocity(), plan.units.density_pressure(), zero_excess});
   Fields<Real> fields{box, velocity.download(queue), pressure.download(queue), plan.geometry.materials(box)};
-  fill_solids(plan, fields);
+  fill_solids(plan, step, fields);
   return fields;
 }
 
-template Fields<float> read_fields(const Subdomain&, const Block&, const Box&, double);
-template Fields<double> read_fields(const Subdomain&, const Block&, const Box&, double);
+template Fields<float> read_fields(const Subdomain&, const Block&, const Box&, std::int64_t, double);
+template Fields<double> read_fields(const Subdomain&, const Block&, const Box&, std::int64_t, double);
 
 }  // namespace bora

@@ -1,9 +1,12 @@
-// Reads a rank's state in SI units. `zero_excess` is the density, less one, at which the gauge pressure is zero.
+// Reads a rank's state in SI units. `zero_excess` is the density, less one, at which the gauge pressure is
+// zero.
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "solver/interpolation.hpp"
 #include "solver/simulation.hpp"
 #include "solver/subdomain.hpp"
 
@@ -15,7 +18,7 @@ class PointReader {
   PointReader(const Subdomain& subdomain, std::span<const Vec> points);
 
   /// Collective.
-  std::vector<Sample> read(double zero_excess) const;
+  std::vector<Sample> read(std::int64_t step, double zero_excess) const;
 
  private:
   struct Term {
@@ -24,12 +27,14 @@ class PointReader {
   };
 
   const Subdomain& subdomain_;
-  std::vector<Sample> constants_;  ///< what does not come from cells
-  std::vector<Term> terms_;        ///< one for each of `cells_`
+  std::vector<Sample> constants_;  ///< zero, or NaN for a point with no fluid near it
+  std::vector<std::pair<std::size_t, Interpolation::WallTerm>> walls_;
+  std::vector<Term> terms_;  ///< one for each of `cells_`
   Buffer<std::int64_t> cells_;
 };
 
 template <class Real>
-Fields<Real> read_fields(const Subdomain& subdomain, const Block& block, const Box& box, double zero_excess);
+Fields<Real> read_fields(const Subdomain& subdomain, const Block& block, const Box& box, std::int64_t step,
+                         double zero_excess);
 
 }  // namespace bora

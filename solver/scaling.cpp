@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "solver/surface_facts.hpp"
 
 namespace bora {
 namespace {
@@ -14,6 +15,11 @@ namespace {
 constexpr double usual_lattice_velocity = 0.1, largest_lattice_velocity = 0.3;
 /// Errors at walls grow quickly above this τ, so slow flows take a shorter time step instead.
 constexpr double usual_largest_relaxation_time = 0.875;
+/// Below this τ, the pressure wobbles beside curved walls, which costs more accuracy than a shorter step
+/// gains.
+constexpr double usual_smallest_relaxation_time = 0.55;
+/// The density varies with the pressure, and that changes forces and flow rates in proportion.
+constexpr double largest_density_change = 0.06;
 /// Past this U Δx / ν, a flow is noise even if it stays finite.
 constexpr double largest_cell_reynolds = 600;
 /// Slower flows drown in the rounding of the stored velocity.
@@ -26,8 +32,17 @@ void require_positive(double value, const char* what) {
   }
 }
 
-double choose_lattice_velocity(const Numerics& numerics, double cell_reynolds) {
-  const auto for_relaxation_time = [&](double tau) { return (tau - 0.5) * sound_speed_squared * cell_reynolds; };
+/// The change of density to aim for. It falls with the grid's own error, so that both vanish at second order.
+double usual_density_change(double resolution) {
+  return std::clamp(4 / (resolution * resolution), 0.001, 0.02);
+}
+
+double choose_lattice_velocity(const Setup& setup, const Demands& demands, double resolution,
+                               double cell_reynolds, Precision precision) {
+  const Numerics& numerics = setup.numerics;
+  const auto for_relaxation_time = [&](double tau) {
+    return (tau - 0.5) * sound_speed_squared * cell_reynolds;
+  };
   if (numerics.lattice_velocity && numerics.relaxation_time) {
     throw InputError("The lattice velocity and the relaxation time each fix the time step. Give only one.");
   }
@@ -39,7 +54,35 @@ double choose_lattice_velocity(const Numerics& numerics, double cell_reynolds) {
     require_positive(*numerics.lattice_velocity, "The lattice velocity");
     return *numerics.lattice_velocity;
   }
-  return std::min(usual_lattice_velocity, for_relaxation_time(usual_largest_relaxation_time));
+  const double scale = setup.scales.velocity;
+  const double fastest = std::min(usual_lattice_velocity * scale / std::max(scale, demands.peak_speed),
+                                  for_relaxation_time(usual_largest_relaxation_time));
+  if (demands.steady_pressure == 0) return fastest;
+  const auto for_density = [&](double change, double pressure) {
+    return scale * std::sqrt(change * sound_speed_squared / pressure);
+  };
+  const double accurate = std::max(
+      {for_density(usual_density_change(resolution), demands.steady_pressure + demands.unsteady_pressure),
+       for_relaxation_time(usual_smallest_relaxation_time),
+       precision == Precision::fp16 ? 2 * smallest_16_bit_velocity : 0});
+  return std::min({fastest, accurate, for_density(largest_density_change, demands.steady_pressure)});
+}
+
+/// Between the pressures that are given at openings, Pa.
+double widest_pressure_difference(const Plan& plan) {
+  std::vector<const Signal*> signals;
+  for (const Surface& surface : plan.surfaces) {
+    if (const auto* opening = std::get_if<Pressure>(&surface.condition))
+      signals.push_back(&opening->pressure);
+  }
+  double widest = 0;
+  for (const Signal* signal : signals) {
+    for (const double time : trial_times(*signal, plan.setup.scales)) {
+      const double value = (*signal)(time);
+      for (const Signal* other : signals) widest = std::fmax(widest, std::abs(value - (*other)(time)));
+    }
+  }
+  return std::isfinite(widest) ? widest : 0;
 }
 
 }  // namespace
@@ -49,7 +92,10 @@ Grid make_grid(const Domain& domain) {
     throw InputError(fmt::format("A domain has 2 or 3 dimensions, not {}.", domain.dimensions));
   }
   require_positive(domain.spacing, "The grid spacing (the domain's size over the resolution)");
-  Grid grid{.dimensions = domain.dimensions, .origin = {}, .spacing = domain.spacing, .placement = domain.placement};
+  Grid grid{.dimensions = domain.dimensions,
+            .origin = {},
+            .spacing = domain.spacing,
+            .placement = domain.placement};
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     const char name = static_cast<char>('x' + axis);
     const double length = domain.max[axis] - domain.min[axis];
@@ -70,39 +116,77 @@ Grid make_grid(const Domain& domain) {
   return grid;
 }
 
-Scaling choose_scaling(const Setup& setup, const Grid& grid, Precision precision) {
+Demands demands_of(const Plan& plan) {
+  const Grid& grid = plan.grid();
+  const Setup& setup = plan.setup;
+  Demands demands;
+  double wall_links = 0, inflow_speed = 0, acceleration = 0;
+  for (const Surface& surface : plan.surfaces) {
+    const SurfaceFacts& facts = surface.facts;
+    demands.peak_speed = std::max(demands.peak_speed, facts.peak_speed);
+    if (surface.is<Wall>())
+      wall_links += static_cast<double>(plan.report.surfaces.at(surface.material).links);
+    if (!surface.is<Inlet>()) continue;
+    inflow_speed = std::max(inflow_speed, facts.peak_speed);
+    acceleration = std::max(acceleration, facts.peak_acceleration);
+  }
+  if (plan.openings().empty()) return demands;
+
+  // The loss in a pipe as long as the domain, with the fluid's ratio of volume to wall area.
+  const double length =
+      grid.spacing * static_cast<double>(std::max({grid.cells.x, grid.cells.y, grid.cells.z}));
+  const double links_per_area = plan.lattice == Lattice::d2q9 ? 3 : plan.lattice == Lattice::d3q19 ? 5.5 : 9;
+  const double area_per_volume =
+      wall_links / links_per_area / static_cast<double>(plan.report.fluid_cells) / grid.spacing;
+  const double loss = 2 * setup.fluid.viscosity * inflow_speed * length * area_per_volume * area_per_volume;
+  const double imposed = widest_pressure_difference(plan) / setup.fluid.density;
+  demands.steady_pressure =
+      std::pow(std::max(inflow_speed, setup.scales.velocity), 2) + std::max(loss, imposed);
+  demands.unsteady_pressure = acceleration * length;
+  return demands;
+}
+
+Scaling choose_scaling(const Setup& setup, const Grid& grid, Precision precision, const Demands& demands) {
   require_positive(setup.scales.length, "The length scale");
   require_positive(setup.scales.velocity, "The velocity scale");
   require_positive(setup.fluid.density, "The density");
   const double reynolds = setup.scales.length * setup.scales.velocity / setup.fluid.viscosity;
   if (!std::isfinite(reynolds) || reynolds <= 0) {
-    throw InputError(fmt::format("The Reynolds number must be positive and finite, but it is {:g} (viscosity {:g} m²/s).",
-                                 reynolds, setup.fluid.viscosity));
+    throw InputError(
+        fmt::format("The Reynolds number must be positive and finite, but it is {:g} (viscosity {:g} m²/s).",
+                    reynolds, setup.fluid.viscosity));
   }
   if (!std::isfinite(norm(setup.fluid.acceleration))) throw InputError("The body force must be finite.");
 
   const double resolution = setup.scales.length / grid.spacing, cell_reynolds = reynolds / resolution;
   if (cell_reynolds > largest_cell_reynolds) {
-    throw InputError(fmt::format(
-        "A Reynolds number of {:g} cannot be resolved with {:g} cells across the length scale. Lower it to {:g} "
-        "or less, or use at least {:g} cells.",
-        reynolds, resolution, largest_cell_reynolds * resolution, std::ceil(reynolds / largest_cell_reynolds)));
+    throw InputError(
+        fmt::format("A Reynolds number of {:g} cannot be resolved with {:g} cells across the length scale. "
+                    "Lower it to {:g} "
+                    "or less, or use at least {:g} cells.",
+                    reynolds, resolution, largest_cell_reynolds * resolution,
+                    std::ceil(reynolds / largest_cell_reynolds)));
   }
-  const double speed = choose_lattice_velocity(setup.numerics, cell_reynolds);
-  if (speed > largest_lattice_velocity) {
-    throw InputError(fmt::format(
-        "This time step gives a lattice velocity of {:g}, too near the speed of sound. Keep it at {} or less.", speed,
-        largest_lattice_velocity));
+  const double speed = choose_lattice_velocity(setup, demands, resolution, cell_reynolds, precision);
+  const double peak = std::max(1.0, demands.peak_speed / setup.scales.velocity);
+  if (speed * peak > largest_lattice_velocity) {
+    throw InputError(
+        fmt::format("This time step gives a lattice velocity of {:g}{}, too near the speed of sound. Keep it "
+                    "at {:.3g} or less.",
+                    speed, peak > 1.001 ? fmt::format(" ({:g} on the fastest boundary)", speed * peak) : "",
+                    largest_lattice_velocity / peak));
   }
   if (speed < smallest_lattice_velocity) {
-    throw InputError(fmt::format(
-        "A Reynolds number of {:g} gives a lattice velocity of {:g}, which is lost in round-off. Creeping flow is "
-        "the same at any Reynolds number below 0.001, so use that.",
-        reynolds, speed));
+    throw InputError(
+        fmt::format("A Reynolds number of {:g} gives a lattice velocity of {:g}, which is lost in round-off. "
+                    "Creeping flow is "
+                    "the same at any Reynolds number below 0.001, so use that.",
+                    reynolds, speed));
   }
   if (precision == Precision::fp16 && speed < smallest_16_bit_velocity) {
-    throw InputError(fmt::format("The lattice velocity is {:g}, and 16-bit storage needs at least {}. Use fp32.",
-                                 speed, smallest_16_bit_velocity));
+    throw InputError(
+        fmt::format("The lattice velocity is {:g}, and 16-bit storage needs at least {}. Use fp32.", speed,
+                    smallest_16_bit_velocity));
   }
   return {.units = {grid.spacing, speed * grid.spacing / setup.scales.velocity, setup.fluid.density},
           .reynolds = reynolds,

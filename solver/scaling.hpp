@@ -3,7 +3,7 @@
 
 #include "core/grid.hpp"
 #include "core/units.hpp"
-#include "solver/setup.hpp"
+#include "solver/plan.hpp"
 
 namespace bora {
 
@@ -14,7 +14,17 @@ struct Scaling {
   double relaxation_time = 0;
 };
 
+/// What the boundaries ask of the time step. Pressures are estimates of the largest difference within the
+/// fluid, over its density, in m²/s²; they are zero with no openings.
+struct Demands {
+  double peak_speed = 0;  ///< m/s
+  double steady_pressure = 0, unsteady_pressure = 0;
+};
+
+/// The plan has its report, and its surfaces their facts.
+Demands demands_of(const Plan& plan);
+
 /// Throws `InputError` if no time step can work, and says what would.
-Scaling choose_scaling(const Setup& setup, const Grid& grid, Precision precision);
+Scaling choose_scaling(const Setup& setup, const Grid& grid, Precision precision, const Demands& demands);
 
 }  // namespace bora

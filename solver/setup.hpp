@@ -41,7 +41,8 @@ struct Fluid {
   Vec acceleration{};    ///< a body force on each unit of mass, m/s²
 };
 
-/// The fluid is at rest, and at zero gauge pressure, unless these say otherwise.
+/// Unless these say otherwise, the fluid starts at the outlets' pressure, and at rest or, in a wind tunnel,
+/// as the free stream. With a velocity here, inlets start at full strength.
 struct InitialState {
   VectorField velocity{};  ///< m/s
   ScalarField pressure{};  ///< Pa
@@ -55,6 +56,16 @@ struct Numerics {
   std::optional<double> relaxation_time{};   ///< τ, in steps
 };
 
+/// How forces, and flows through openings, are reported.
+struct Forces {
+  bool on_bodies = true;
+  std::optional<Vec> drag{};          ///< its direction; by default that of the inflow
+  std::optional<Vec> lift{};          ///< by default at right angles to the drag, towards y
+  std::optional<Vec> centre{};        ///< for torques, m; by default the middle of each surface's bounds
+  std::optional<double> period{};     ///< s between rows of the histories
+  std::optional<double> mean_from{};  ///< s; by default, means are over the second half of the run
+};
+
 Grid make_grid(const Domain& domain);
 
 struct Setup {
@@ -65,6 +76,7 @@ struct Setup {
   std::vector<Boundary> boundaries;
   InitialState initial;
   Numerics numerics;
+  Forces forces;
   Stop stop;
   std::vector<Output> outputs;
 };

@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/profile.hpp"
 #include "solver/initial_state.hpp"
+#include "solver/meter.hpp"
 #include "solver/readout.hpp"
 #include "solver/steadiness.hpp"
 #include "solver/stepper.hpp"
@@ -26,11 +27,14 @@ std::string divergence_message(const Plan& plan, std::int64_t step, std::int64_t
   const std::string place = grid.dimensions == 2 ? fmt::format("({:g}, {:g})", at.x, at.y)
                                                  : fmt::format("({:g}, {:g}, {:g})", at.x, at.y, at.z);
   if (step == 0) {
-    return fmt::format("The initial state at {} m is not finite, or is far beyond the velocity scale.", place);
+    return fmt::format("The initial state at {} m is not finite, or is far beyond the velocity scale.",
+                       place);
   }
   return fmt::format(
-      "The flow diverged by step {} (t = {:g} s); the first bad cell is at {} m. The relaxation time is {:.5g} and "
-      "the Mach number {:.2g}. Raise the resolution, lower the Reynolds number or the lattice velocity, or try the "
+      "The flow diverged by step {} (t = {:g} s); the first bad cell is at {} m. The relaxation time is "
+      "{:.5g} and "
+      "the Mach number {:.2g}. Raise the resolution, lower the Reynolds number or the lattice velocity, or "
+      "try the "
       "one-cell wall rule{}.",
       step, static_cast<double>(step) * plan.units.time, place, plan.relaxation_time, plan.mach,
       plan.execution.precision == Precision::fp16 ? "; 16-bit storage also ends at 0.25 cells per step" : "");
@@ -45,6 +49,7 @@ struct Simulation::Parts {
     communicator.agree([&] {
       subdomain.emplace(plan);
       write_initial_state(*subdomain);
+      meter.emplace(*subdomain);
       partial_totals = subdomain->reserve<Totals>(subdomain->owned.size());
     });
     std::vector<std::string> names{"fluid"};
@@ -55,6 +60,52 @@ struct Simulation::Parts {
     steadiness.emplace(*subdomain, fluid_cells());
     initial_excess = mean_excess();
     steadiness->observe(0);
+    measure_what_is_due();
+  }
+
+  bool has_outlets() const { return plan.pace.coupling_steps > 0; }
+  static bool is_due(std::int64_t step, std::int64_t interval) {
+    return interval > 0 && step % interval == 0;
+  }
+
+  std::int64_t steps_to_next_stop() const {
+    std::int64_t steps = steps_between_checks;
+    for (const std::int64_t interval :
+         {steps_between_checks, plan.pace.history_steps, std::int64_t{plan.pace.coupling_steps}}) {
+      if (interval > 0) steps = std::min(steps, interval - step % interval);
+    }
+    return steps;
+  }
+
+  /// Collective.
+  std::vector<Load> take_readings() {
+    const double zero = has_outlets() ? zero_excess() : 0;  // which `restore_mass` sees to
+    std::vector<Load> loads = meter->loads(step, zero, true);
+    readings = meter->in_si_units(loads, step, zero);
+    readings_step = step;
+    return loads;
+  }
+
+  /// Collective. The history and the outlets share one measurement.
+  void measure_what_is_due() {
+    std::vector<Load> loads;
+    if (is_due(step, plan.pace.history_steps)) {
+      loads = take_readings();
+      history.push_back(readings);
+    }
+    if (!is_due(step, plan.pace.coupling_steps)) return;
+    if (loads.empty()) loads = meter->loads(step, 0, false);
+    std::vector<double> outflows;
+    for (const Load& load : loads) outflows.push_back(load.outflow);
+    subdomain->drive.outlets.couple(step, outflows);
+  }
+
+  /// Collective.
+  void record(Recorder& recorder) {
+    recorder.numbers("initial_excess", [&](auto&& visit) { visit(initial_excess); });
+    subdomain->drive.outlets.record(recorder);
+    steadiness->record(recorder);
+    record_history(recorder, plan, history);
   }
 
   std::int64_t fluid_cells() const { return materials.front().count; }
@@ -70,7 +121,8 @@ struct Simulation::Parts {
     Totals own;
     for (const Totals& part : partial_totals.download(queue)) own += part;
     last_totals = {};
-    for (const std::string& bytes : plan.machine.communicator.gather({reinterpret_cast<const char*>(&own), sizeof own})) {
+    for (const std::string& bytes :
+         plan.machine.communicator.gather({reinterpret_cast<const char*>(&own), sizeof own})) {
       std::memcpy(&own, bytes.data(), sizeof own);
       last_totals += own;
     }
@@ -87,21 +139,30 @@ struct Simulation::Parts {
   /// field changes nothing else.
   void restore_mass() {
     const double change = (1 + initial_excess) / (1 + mean_excess()) - 1;
-    if (std::abs(change) < (plan.execution.precision == Precision::fp64 ? 1e-11 : 2e-7)) return;
-    subdomain->kernels->scale_density(*subdomain->queue, all_of(subdomain->owned), subdomain->state(), change, step);
+    if (has_outlets() || std::abs(change) < (plan.execution.precision == Precision::fp64 ? 1e-11 : 2e-7))
+      return;
+    subdomain->kernels->scale_density(*subdomain->queue, all_of(subdomain->owned), subdomain->state(), change,
+                                      step);
     stepper->halos().refresh(step);
     last_totals.excess = initial_excess * static_cast<double>(fluid_cells());
   }
 
-  /// The density less one at which the gauge pressure is zero, as of the last `totals`.
-  double zero_excess() const { return last_totals.excess / static_cast<double>(fluid_cells()) - initial_excess; }
+  /// The density less one at which the gauge pressure is zero. With no outlets, it is as of the last
+  /// `totals`.
+  double zero_excess() const {
+    if (has_outlets()) return -subdomain->drive.outlets.gauge(step);
+    return last_totals.excess / static_cast<double>(fluid_cells()) - initial_excess;
+  }
 
   Plan plan;
   std::optional<Subdomain> subdomain;
   std::optional<Stepper> stepper;
   std::optional<Steadiness> steadiness;
+  std::optional<Meter> meter;
+  Readings readings;
+  std::vector<Readings> history;
   std::vector<MaterialStatistics> materials;
-  std::int64_t step = 0, totals_step = -1;
+  std::int64_t step = 0, totals_step = -1, readings_step = -1;
   Buffer<Totals> partial_totals;
   Totals last_totals;
   double initial_excess = 0;
@@ -124,14 +185,16 @@ bool Simulation::is_steady(double tolerance) const { return parts_->steadiness->
 void Simulation::advance(std::int64_t steps) {
   Parts& parts = *parts_;
   for (const std::int64_t end = parts.step + steps; parts.step < end;) {
-    const std::int64_t count = std::min(check_interval() - parts.step % check_interval(), end - parts.step);
+    const std::int64_t count = std::min(parts.steps_to_next_stop(), end - parts.step);
     parts.stepper->advance(parts.step, count);
     parts.step += count;
-    if (parts.step % check_interval() != 0) continue;
-    parts.subdomain->queue->finish();
-    parts.restore_mass();
-    const PhaseScope scope(Phase::statistics);
-    parts.steadiness->observe(parts.step);
+    if (parts.step % check_interval() == 0) {
+      parts.subdomain->queue->finish();
+      parts.restore_mass();
+      const PhaseScope scope(Phase::statistics);
+      parts.steadiness->observe(parts.step);
+    }
+    parts.measure_what_is_due();
   }
   parts.subdomain->queue->finish();
 }
@@ -146,14 +209,50 @@ Diagnostics Simulation::diagnostics() {
           .mean_velocity = units.velocity() * totals.velocity / count};
 }
 
+const Readings& Simulation::readings() {
+  if (parts_->readings_step != step()) parts_->take_readings();
+  return parts_->readings;
+}
+
+const std::vector<Readings>& Simulation::history() const { return parts_->history; }
+
+MeanReadings Simulation::mean_readings() {
+  std::vector<Readings> rows = history();
+  if (rows.empty() || rows.back().time < time()) rows.push_back(readings());
+  return mean_since(rows, plan().setup.forces.mean_from.value_or(time() / 2));
+}
+
+Subdomain& Simulation::subdomain() { return *parts_->subdomain; }
+
+double Simulation::zero_excess() {
+  if (!parts_->has_outlets()) parts_->totals();
+  return parts_->zero_excess();
+}
+
+Records Simulation::records() {
+  Records records;
+  Recorder recorder = Recorder::saving(records);
+  parts_->record(recorder);
+  return records;
+}
+
+void Simulation::resume(std::int64_t step, const Records& records) {
+  Parts& parts = *parts_;
+  Recorder recorder = Recorder::loading(records);
+  parts.record(recorder);
+  parts.step = step;
+  parts.totals_step = parts.readings_step = -1;
+  parts.stepper->halos().refresh(step);
+}
+
 std::vector<Sample> Simulation::sample(std::span<const Vec> points) {
   parts_->totals();
-  return PointReader(*parts_->subdomain, points).read(parts_->zero_excess());
+  return PointReader(*parts_->subdomain, points).read(step(), parts_->zero_excess());
 }
 
 template <class Real>
 Fields<Real> Simulation::read(const Block& block, const Box& box) const {
-  return read_fields<Real>(*parts_->subdomain, block, box, parts_->zero_excess());
+  return read_fields<Real>(*parts_->subdomain, block, box, step(), parts_->zero_excess());
 }
 
 template Fields<float> Simulation::read(const Block&, const Box&) const;

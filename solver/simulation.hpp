@@ -7,9 +7,11 @@
 #include <vector>
 
 #include "geometry/statistics.hpp"
-#include "solver/plan.hpp"
+#include "solver/readings.hpp"
 
 namespace bora {
+
+class Subdomain;
 
 /// The flow at a point. In a domain with no pressure opening, the mean pressure is zero.
 struct Sample {
@@ -17,7 +19,8 @@ struct Sample {
   double pressure = 0;  ///< gauge, Pa
 };
 
-/// The flow in a box, with x varying fastest. A cell that is not fluid has zero pressure and its wall's velocity.
+/// The flow in a box, with x varying fastest. A cell that is not fluid has zero pressure and its wall's
+/// velocity.
 template <class Real>
 struct Fields {
   Box box;
@@ -64,6 +67,13 @@ class Simulation {
   /// Throws `DivergenceError` like `advance`.
   Diagnostics diagnostics();
 
+  /// The forces and flow rates now.
+  const Readings& readings();
+  /// Those of every `Pace::history_steps` so far, from step 0.
+  const std::vector<Readings>& history() const;
+  /// Over the window that the set-up's `Forces` states, up to now.
+  MeanReadings mean_readings();
+
   /// Interpolated to second order or better, also beside walls. NaN where there is no fluid near the point.
   std::vector<Sample> sample(std::span<const Vec> points);
 
@@ -72,6 +82,16 @@ class Simulation {
   /// `Real` is float or double.
   template <class Real>
   Fields<Real> read(const Block& block, const Box& box) const;
+
+  /// For code that works on the cells' state itself, such as checkpoints.
+  Subdomain& subdomain();
+  /// The lattice's density, less one, at which the gauge pressure is zero.
+  double zero_excess();
+  /// All that a restart needs besides the cells' state. The same on every rank and any decomposition.
+  Records records();
+  /// Goes on from `step`, once the owned cells' state is written. Throws `InputError` if the records are not
+  /// those of this set-up.
+  void resume(std::int64_t step, const Records& records);
 
  private:
   struct Parts;

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "geometry/gather.hpp"
 #include "lattice/format.hpp"
 
 namespace bora {
@@ -21,8 +22,11 @@ Steadiness::Steadiness(Subdomain& subdomain, std::int64_t fluid_cells)
     starts.max.x = starts.min.x + 1;
     for_each_cell(starts, [&](Index cell) {
       const std::int64_t phase = dither_key({0, cell.y, cell.z}) >> 4;
-      for (cell.x += (stride - (cell.x + phase) % stride) % stride; cell.x < block.owned.max.x; cell.x += stride) {
-        if (links.word(Slot::of(block.at(cell))) != solid_word) cells.push_back(block.at(cell));
+      for (cell.x += (stride - (cell.x + phase) % stride) % stride; cell.x < block.owned.max.x;
+           cell.x += stride) {
+        if (links.word(Slot::of(block.at(cell))) == solid_word) continue;
+        cells.push_back(block.at(cell));
+        places_.push_back(subdomain.plan.grid().box().offset(cell));
       }
     });
   }
@@ -50,7 +54,30 @@ void Steadiness::observe(std::int64_t step) {
   changes_.pop_front();
   changes_.push_back(std::sqrt(sums[0] / count) / speed);
   const Precision precision = plan.execution.precision;
-  noise_ = precision == Precision::fp16 ? 20 * Fixed16::resolution / speed : precision == Precision::fp32 ? 5e-5 : 1e-12;
+  noise_ = precision == Precision::fp16   ? 20 * Fixed16::resolution / speed
+           : precision == Precision::fp32 ? 5e-5
+                                          : 1e-12;
+}
+
+void Steadiness::record(Recorder& recorder) {
+  const Communicator& communicator = subdomain_.plan.machine.communicator;
+  std::vector<std::int64_t> all = gather_all(communicator, places_);
+  std::ranges::sort(all);
+  const auto first_of = [&](std::size_t i) {
+    return 3 * (std::ranges::lower_bound(all, places_[i]) - all.begin());
+  };
+  std::vector<double> values(3 * all.size());
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    for (int axis = 0; axis < 3; ++axis) values[first_of(i) + axis] = velocities_[i][axis];
+  }
+  communicator.reduce(values, Reduction::sum);
+  recorder.numbers("steadiness", [&](auto&& visit) {
+    visit(last_step_, noise_, changes_[0], changes_[1], changes_[2]);
+    for (double& value : values) visit(value);
+  });
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    for (int axis = 0; axis < 3; ++axis) velocities_[i][axis] = values[first_of(i) + axis];
+  }
 }
 
 bool Steadiness::is_steady(double tolerance) const {

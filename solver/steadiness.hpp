@@ -4,6 +4,7 @@
 #include <deque>
 #include <vector>
 
+#include "solver/records.hpp"
 #include "solver/subdomain.hpp"
 
 namespace bora {
@@ -19,10 +20,13 @@ class Steadiness {
 
   double change() const { return changes_.back(); }
   bool is_steady(double tolerance) const;
+  /// Collective.
+  void record(Recorder& recorder);
 
  private:
   Subdomain& subdomain_;
   Buffer<std::int64_t> cells_;
+  std::vector<std::int64_t> places_;  ///< of those cells in the whole grid
   std::vector<Vec> velocities_;
   std::int64_t last_step_ = -1;
   std::deque<double> changes_;  ///< the last three

@@ -13,7 +13,8 @@ Stepper::Stepper(Subdomain& subdomain)
       urgent_(Queue::create(subdomain.queue->device(), true)),
       overlaps_(halos_.is_remote() && subdomain.plan.execution.buffers == 2 &&
                 subdomain.plan.execution.halo_width <= max_steps_per_pass),
-      batch_steps_(halos_.is_remote() ? subdomain.plan.execution.halo_width : Passes::batch_limit) {
+      batch_steps_(subdomain.plan.pace.batch_steps(halos_.is_remote() ? subdomain.plan.execution.halo_width
+                                                                      : Subdomain::batch_limit)) {
   plan_batch(0, batch_steps_);
 }
 
@@ -22,8 +23,10 @@ std::vector<Stepper::Work> Stepper::plan_batch(std::int64_t step, int steps) {
   std::vector<Work> batch;
   int side = subdomain_.side, left_in_round = width;
   for (int offset = 0; offset < steps; side = 1 - side) {
-    // Passes start on multiples of their length, so that 16-bit storage rounds at the same steps in every run.
-    const int length = std::min({most - static_cast<int>((step + offset) % most), steps - offset, left_in_round});
+    // Passes start on multiples of their length, so that 16-bit storage rounds at the same steps in every
+    // run.
+    const int length =
+        std::min({most - static_cast<int>((step + offset) % most), steps - offset, left_in_round});
     left_in_round -= length;
     const bool ends_round = left_in_round == 0 || offset + length == steps;
     if (ends_round) left_in_round = width;
@@ -69,7 +72,7 @@ void Stepper::advance(std::int64_t step, std::int64_t steps) {
   for (const std::int64_t end = step + steps; step < end;) {
     const auto count = static_cast<int>(std::min(batch_steps_ - step % batch_steps_, end - step));
     const std::vector<Work> batch = plan_batch(step, count);
-    passes_.begin_batch(step, count);
+    if (passes_.begin_batch(step, count)) recordings_ = {};
     const bool repeats = count == batch_steps_ && batch_steps_ % passes_.steps_per_pass() == 0;
     if (repeats && batch.size() > 1 && !profiling()) {
       std::function<void()>& recording = recordings_.at(subdomain_.side);

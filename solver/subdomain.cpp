@@ -1,15 +1,19 @@
 #include "solver/subdomain.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <utility>
 
 namespace bora {
 namespace {
 
-LinkTable empty_table(const Plan& plan) {
-  const auto make = [&plan](Index cell, const CutLink& cut) {
-    return make_link(plan.surface(cut.material), plan.grid(), plan.units, cell, cut);
-  };
-  return {make, {}, plan.grid().dimensions - 1};
+LinkTable empty_table(const Plan& plan, Drive& drive) {
+  std::bitset<256> measured;
+  for (const Surface* opening : plan.openings()) measured.set(opening->material);
+  for (const ForceGauge& gauge : plan.force_gauges) {
+    for (const Material material : gauge.materials) measured.set(material);
+  }
+  return {std::bind_front(&Drive::add_links, &drive), measured, plan.grid().dimensions - 1};
 }
 
 /// Counts the nodes on the domain's faces that belong to a block.
@@ -32,13 +36,17 @@ Subdomain::Subdomain(const Plan& plan)
       queue(Queue::create(plan.machine.device)),
       kernels(Kernels::create(plan.kernel_request())),
       facts(kernels->facts()),
-      arena(plan.grid(), plan.decomposition, plan.machine.communicator.rank(), plan.execution.halo_width, facts.rows),
+      arena(plan.grid(), plan.decomposition, plan.machine.communicator.rank(), plan.execution.halo_width,
+            facts.rows),
       buffers(plan.machine.device, arena, plan.execution.buffers, facts.cell_bytes),
-      table(empty_table(plan)),
+      drive(plan),
+      table(empty_table(plan, drive)),
       device_bytes(static_cast<std::int64_t>(buffers.bytes())) {
   build_geometry();
   segments_ = upload(table.map.segments());
   words_ = upload(table.map.words());
+  links_ = upload(std::exchange(table.links, {}));
+  factors_ = upload(std::vector<double>(plan.pace.batch_steps(batch_limit) * drive.channels(), 1.0));
   std::vector<MappedBox> boxes;
   for (const StoredBlock& block : arena.blocks) {
     boxes.push_back({block.owned, block.at, Addressing::packed(plan.grid().box())});
@@ -59,6 +67,14 @@ void Subdomain::build_geometry() {
     }
     count_face_nodes(plan.geometry, block.owned, materials);
   }
+}
+
+void Subdomain::load_factors(std::int64_t step, int steps) {
+  if (!drive.changes()) return;
+  const std::size_t channels = drive.channels();
+  std::vector<double> values(steps * channels);
+  for (int n = 0; n < steps; ++n) drive.fill(step + n, std::span(values).subspan(n * channels, channels));
+  factors_.upload(*queue, values);
 }
 
 std::vector<MappedBox> Subdomain::in_pieces(const std::vector<MappedBox>& boxes) const {

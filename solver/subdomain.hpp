@@ -6,6 +6,7 @@
 
 #include "boundary/link_table.hpp"
 #include "geometry/statistics.hpp"
+#include "solver/drive.hpp"
 #include "solver/kernels.hpp"
 #include "solver/plan.hpp"
 #include "solver/state_buffers.hpp"
@@ -19,6 +20,9 @@ std::span<const T> all_of(const Buffer<T>& buffer) {
 
 class Subdomain {
  public:
+  /// Steps in a batch, at most.
+  static constexpr int batch_limit = 64;
+
   /// Builds this rank's geometry, and leaves the state undefined. Does not communicate.
   explicit Subdomain(const Plan& plan);
 
@@ -41,6 +45,13 @@ class Subdomain {
   void* state() const { return buffers.side(side); }
   LinkMapView link_map() const { return {segments_.data(), words_.data()}; }
 
+  /// Gives the device the rules' factors for `steps` steps from `step`, which is at most one batch.
+  void load_factors(std::int64_t step, int steps);
+  /// For the step at `offset` among those.
+  RuleInput rule_input(int offset, const void* field) const {
+    return {field, links_.data(), factors_.data() + offset * drive.channels()};
+  }
+
   /// The whole states of some cells of the arena, one after another.
   std::vector<double> read(const Buffer<std::int64_t>& cells) const;
 
@@ -54,6 +65,7 @@ class Subdomain {
   Arena arena;
   StateBuffers buffers;
   int side = 0;  ///< where in `buffers` the state is
+  Drive drive;
   LinkTable table;
   MaterialCounter materials;
   std::int64_t device_bytes = 0;
@@ -65,6 +77,8 @@ class Subdomain {
 
   Buffer<SegmentLinks> segments_;
   Buffer<LinkWord> words_;
+  Buffer<Link> links_;
+  Buffer<double> factors_;  ///< for each step of a batch and each channel
 };
 
 }  // namespace bora

@@ -1,19 +1,63 @@
 #include "solver/surfaces.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "core/error.hpp"
-#include "geometry/region.hpp"
 
 namespace bora {
 namespace {
 
-/// Collects the surfaces: the faces' first, in the order of their boundaries, and then the bodies'.
+/// Which face a link belongs to if it ends on an edge. An inlet needs such links for its whole flow rate.
+/// They must not move between a lid and a fixed wall, which would cost 6% in a cavity. A mirror has no cell
+/// to read.
+int precedence_of(const Surface& surface) {
+  if (surface.is<Slip>()) return 0;
+  if (surface.sets_pressure()) return 1;
+  if (surface.is<Wall>()) return surface.velocity() != nullptr ? 2 : 3;
+  return 4;
+}
+
+std::string usual_name(const Surface& surface) {
+  if (surface.is<Slip>()) return "slip wall";
+  if (surface.is<Wall>()) return surface.velocity() != nullptr ? "moving wall" : "wall";
+  return surface.sets_pressure() ? "outlet" : "inlet";
+}
+
+void check_numbers(const Surface& surface) {
+  const auto require = [&](bool holds, const char* rule) {
+    if (!holds) throw InputError(fmt::format("The boundary \"{}\" needs {}.", surface.name, rule));
+  };
+  const double area = surface.reference_area.value_or(1);
+  require(area > 0 && std::isfinite(area), "a reference area above 0");
+  require(surface.sponge >= 0 && std::isfinite(surface.sponge),
+          "a sponge whose depth is finite and not negative");
+  require(surface.sponge == 0 || surface.is_face, "to be a face of the domain to have a sponge");
+  if (const auto* split = std::get_if<FlowSplit>(&surface.condition)) {
+    require(split->share > 0 && split->share <= 1, "a share of the flow above 0 and at most 1");
+  } else if (const auto* flow = std::get_if<FlowRate>(&surface.condition)) {
+    require(std::isfinite(flow->rate(0)), "a finite flow rate");
+  } else if (const auto* opening = std::get_if<Pressure>(&surface.condition)) {
+    require(std::isfinite(opening->pressure(0) + opening->stored_pressure), "a finite pressure");
+    for (const double value : {opening->resistance, opening->compliance, opening->distal_resistance}) {
+      require(value >= 0 && std::isfinite(value),
+              "resistances and a compliance that are finite and not negative");
+    }
+    require(opening->compliance == 0 || opening->distal_resistance > 0,
+            "a distal resistance for its compliance");
+  } else if (surface.is<Inlet>()) {
+    require(surface.velocity() != nullptr, "a velocity");
+  }
+  if (const Velocity* velocity = surface.velocity()) {
+    require(velocity->terms.size() <= 1000, "a velocity of at most 1000 terms");
+  }
+}
+
+/// Collects the surfaces: the faces' first, in the order of their boundaries, then the bodies', then the
+/// discs'.
 class Assigner {
  public:
   Assigner(const Setup& setup, const Grid& grid) : setup_(setup), grid_(grid) {}
@@ -23,6 +67,12 @@ class Assigner {
     if (rest_ == nullptr) add_faces(wall(Face::rest));
     for (const Boundary& boundary : setup_.boundaries) add_faces(boundary);
     for (const Body& body : setup_.bodies) add_body(body);
+    for (const Boundary& boundary : setup_.boundaries) {
+      if (!boundary.where.disc) continue;
+      const Surface& surface = add(boundary, boundary.name);
+      surfaces_.discs.push_back({surface.name, *boundary.where.disc, surface.material});
+    }
+    for (const Surface& surface : surfaces_.list) check_numbers(surface);
     return std::move(surfaces_);
   }
 
@@ -30,11 +80,13 @@ class Assigner {
   bool is_open(int face) const { return face / 2 >= grid_.dimensions || grid_.periodic[face / 2]; }
 
   void claim_faces(const Boundary& boundary) {
-    const std::string& body = boundary.where.body;
-    if (!body.empty() && std::ranges::count(setup_.bodies, body, &Body::name) == 0) {
-      throw InputError(fmt::format("A boundary names the body \"{}\", but no body has that name.", body));
+    const Where& where = boundary.where;
+    if (where.faces.empty() && !where.disc &&
+        std::ranges::count(setup_.bodies, where.body, &Body::name) == 0) {
+      throw InputError(
+          fmt::format("A boundary names the body \"{}\", but no body has that name.", where.body));
     }
-    for (const Face face : boundary.where.faces) {
+    for (const Face face : where.faces) {
       const int number = static_cast<int>(face);
       const char* name = face == Face::rest ? "rest" : face_names.at(number);
       const Boundary*& owner = face == Face::rest ? rest_ : owners_.at(number);
@@ -47,44 +99,71 @@ class Assigner {
     }
   }
 
-  Material add(std::string name, Condition condition) {
+  bool is_taken(const std::string& name) const {
+    return std::ranges::count(surfaces_.list, name, &Surface::name) > 0;
+  }
+
+  std::string free_name(const std::string& stem) const {
+    std::string name = stem;
+    for (int n = 2; is_taken(name) || std::ranges::count(setup_.bodies, name, &Body::name) > 0 ||
+                    std::ranges::count(setup_.boundaries, name, &Boundary::name) > 0;
+         ++n) {
+      name = fmt::format("{}{}", stem, n);
+    }
+    return name;
+  }
+
+  Surface& add(const Boundary& boundary, const std::string& name) {
     if (surfaces_.list.size() + 2 > std::numeric_limits<Material>::max()) {
       throw InputError("A set-up can have at most 254 boundaries and bodies. Unite some of the bodies.");
     }
-    if (Wall* wall = std::get_if<Wall>(&condition); wall != nullptr && wall->rule == WallRule::automatic) {
+    if (is_taken(name)) throw InputError(fmt::format("Two bodies or boundaries are named \"{}\".", name));
+    Surface surface{.material = static_cast<Material>(surfaces_.list.size() + 2),
+                    .name = name,
+                    .condition = boundary.condition,
+                    .body = boundary.where.body,
+                    .is_face = !boundary.where.faces.empty(),
+                    .reference_area = boundary.reference_area,
+                    .sponge = boundary.sponge};
+    if (name.empty()) surface.name = free_name(usual_name(surface));
+    surface.reports_force =
+        boundary.reports_force || (setup_.forces.on_bodies && !surface.body.empty() && surface.is_wall());
+    if (Wall* wall = std::get_if<Wall>(&surface.condition);
+        wall != nullptr && wall->rule == WallRule::automatic) {
       wall->rule = setup_.numerics.wall_rule;
     }
-    const auto material = static_cast<Material>(surfaces_.list.size() + 2);
-    surfaces_.list.push_back({material, std::move(name), std::move(condition)});
-    return material;
+    return surfaces_.list.emplace_back(std::move(surface));
   }
 
   void add_faces(const Boundary& boundary) {
     const bool takes_rest = std::ranges::count(boundary.where.faces, Face::rest) > 0;
-    const bool moves = static_cast<bool>(std::get<Wall>(boundary.condition).velocity);
-    Material material = no_material;
+    const Surface* surface = nullptr;
     for (int face = 0; face < 6; ++face) {
       const Boundary* owner = owners_.at(face);
       if (is_open(face) || (owner != nullptr ? owner != &boundary : !takes_rest)) continue;
-      if (material == no_material) {
-        material = add(!boundary.name.empty() ? boundary.name : moves ? "moving wall" : "wall", boundary.condition);
-      }
-      // A link that ends on an edge between a lid and a fixed wall must not move: that would cost 6% in a cavity.
-      surfaces_.faces.at(face) = {material, moves ? 0 : 1};
+      if (surface == nullptr) surface = &add(boundary, boundary.name);
+      surfaces_.faces.at(face) = {surface->material, precedence_of(*surface)};
     }
   }
 
   void add_body(const Body& body) {
-    if (body.name.empty() || !body.region) throw InputError("Every body needs a name and a shape, mesh or image.");
-    const auto names_it = [&](const Boundary& boundary) { return boundary.where.body == body.name; };
-    if (std::ranges::count(setup_.bodies, body.name, &Body::name) > 1) {
-      throw InputError(fmt::format("Two bodies are named \"{}\".", body.name));
-    }
-    if (std::ranges::count_if(setup_.boundaries, names_it) > 1) {
+    if (body.name.empty() || !body.region)
+      throw InputError("Every body needs a name and a shape, mesh or image.");
+    const auto is_whole = [&](const Boundary& it) { return it.where.body == body.name && !it.where.patch; };
+    if (std::ranges::count_if(setup_.boundaries, is_whole) > 1) {
       throw InputError(fmt::format("Two boundaries name the body \"{}\".", body.name));
     }
-    const auto named = std::ranges::find_if(setup_.boundaries, names_it);
-    surfaces_.bodies.push_back({body, add(body.name, named != setup_.boundaries.end() ? named->condition : Wall{})});
+    const auto named = std::ranges::find_if(setup_.boundaries, is_whole);
+    Boundary whole = named != setup_.boundaries.end() ? *named : wall(body.name);
+    if (!whole.reference_area) whole.reference_area = body.reference_area;
+    BodySurface placed{body, add(whole, body.name).material};
+    for (const Boundary& boundary : setup_.boundaries) {
+      if (boundary.where.body != body.name || !boundary.where.patch) continue;
+      const std::string* part = std::get_if<std::string>(&*boundary.where.patch);
+      const std::string name = boundary.name.empty() && part != nullptr ? free_name(*part) : boundary.name;
+      placed.patches.push_back({*boundary.where.patch, add(boundary, name).material});
+    }
+    surfaces_.bodies.push_back(std::move(placed));
   }
 
   const Setup& setup_;
@@ -94,53 +173,29 @@ class Assigner {
   Surfaces surfaces_;
 };
 
-Rule rule_for(WallRule choice, double fraction) {
-  if (choice == WallRule::automatic) return fraction == 0.5 ? Rule::half_way : Rule::two_cell;
-  return choice == WallRule::half_way ? Rule::half_way : choice == WallRule::one_cell ? Rule::one_cell : Rule::two_cell;
-}
-
 }  // namespace
 
 Surfaces assign_surfaces(const Setup& setup, const Grid& grid) { return Assigner(setup, grid).run(); }
 
-bool has_velocity(const Surface& surface) { return static_cast<bool>(std::get<Wall>(surface.condition).velocity); }
+const Velocity* Surface::velocity() const {
+  const auto* wall = std::get_if<Wall>(&condition);
+  const auto* inlet = std::get_if<Inlet>(&condition);
+  const Velocity* given = wall != nullptr ? &wall->velocity : inlet != nullptr ? &inlet->velocity : nullptr;
+  return given != nullptr && *given ? given : nullptr;
+}
 
-Vec surface_velocity(const Surface& surface, Vec position) {
-  const Wall& wall = std::get<Wall>(surface.condition);
-  const Vec velocity = wall.velocity ? wall.velocity(position) : Vec{};
-  if (!std::isfinite(norm(velocity))) {
-    throw InputError(fmt::format("The velocity of \"{}\" is not finite at ({:g}, {:g}, {:g}).", surface.name,
-                                 position.x, position.y, position.z));
-  }
-  return velocity;
+Vec Surface::velocity_at(Vec position, double time) const {
+  return velocity() != nullptr ? checked((*velocity())(position, time), position) : Vec{};
+}
+
+Vec Surface::checked(Vec velocity, Vec position) const {
+  if (std::isfinite(dot(velocity, velocity))) return velocity;
+  throw InputError(fmt::format("The velocity of \"{}\" is not finite at ({:g}, {:g}, {:g}).", name,
+                               position.x, position.y, position.z));
 }
 
 Vec crossing_of(const Grid& grid, Index cell, const CutLink& cut) {
   return grid.position(grid.wrap(cell)) + cut.fraction * grid.spacing * cast<double>(step_of(cut.direction));
-}
-
-Link make_link(const Surface& surface, const Grid& grid, const Units& units, Index cell, const CutLink& cut) {
-  const Wall& wall = std::get<Wall>(surface.condition);
-  const Vec velocity = wall.velocity ? surface_velocity(surface, crossing_of(grid, cell, cut)) : Vec{};
-  return {.fraction = cut.fraction,
-          .wall_speed = dot(velocity, cast<double>(step_of(cut.direction))) / units.velocity(),
-          .direction = cut.direction,
-          .material = cut.material,
-          .rule = rule_for(wall.rule, cut.fraction)};
-}
-
-std::vector<std::string> describe_rules(const Surfaces& surfaces, const Grid& grid) {
-  std::vector<std::string> parts;
-  for (const Surface& surface : surfaces.list) {
-    const auto body = std::ranges::find(surfaces.bodies, surface.material, &BodySurface::material);
-    const bool is_face = body == surfaces.bodies.end();
-    const double typical = is_face ? grid.face_distance() : body->body.region->is_voxels() ? 0.5 : 1;
-    const Rule rule = rule_for(std::get<Wall>(surface.condition).rule, typical);
-    parts.push_back(fmt::format("{} on {}", std::array{"half-way", "one-cell", "two-cell"}.at(static_cast<int>(rule)),
-                                surface.name));
-  }
-  if (parts.empty()) return {};
-  return {fmt::format("Wall rules: {}.", fmt::join(parts, ", "))};
 }
 
 }  // namespace bora

@@ -1,7 +1,7 @@
 // `Kernels` for one scheme, written once for the loops and the sweep of either device.
 #pragma once
 
-#include "boundary/rules.hpp"
+#include "boundary/loads.hpp"
 #include "lattice/cell_kernels.hpp"
 #include "solver/kernels.hpp"
 
@@ -21,7 +21,9 @@ class KernelSet final : public Kernels {
             sizeof(typename Sc::CellCorrection), Sweep::rows, sweep_.most_steps()};
   }
 
-  TileShape tile_shape(int steps, std::int64_t row_length) const override { return sweep_.shape(steps, row_length); }
+  TileShape tile_shape(int steps, std::int64_t row_length) const override {
+    return sweep_.shape(steps, row_length);
+  }
 
   void sweep(Queue& queue, const Pass& pass, int steps, std::span<const Tile> tiles) override {
     sweep_.run(queue, pass, coefficients_, steps, tiles);
@@ -37,6 +39,10 @@ class KernelSet final : public Kernels {
                void* corrections) override {
     auto* const typed = static_cast<typename Sc::CellCorrection*>(corrections);
     Loops::for_each(queue, std::ssize(cells), CorrectCells<Sc>{cells.data(), input, coefficients_, typed});
+  }
+
+  void measure(Queue& queue, Pieces pieces, const LoadInput& input, Load* loads) override {
+    Loops::reduce(queue, pieces, loads, MeasureCells<Sc>{input, coefficients_});
   }
 
   void copy(Queue& queue, Pieces pieces, const void* from, void* to) override {

@@ -1,0 +1,127 @@
+#include "solver/drive.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "geometry/region.hpp"
+
+namespace bora {
+namespace {
+
+Rule rule_for(WallRule choice, double fraction) {
+  if (choice == WallRule::automatic) return fraction == 0.5 ? Rule::half_way : Rule::two_cell;
+  if (choice == WallRule::half_way) return Rule::half_way;
+  return choice == WallRule::one_cell ? Rule::one_cell : Rule::two_cell;
+}
+
+/// A link's direction without its parts that leave the domain.
+int along_faces(const Grid& grid, Index cell, int direction) {
+  Index step = step_of(direction);
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::int64_t next = cell[axis] + step[axis];
+    if (!grid.periodic[axis] && (next < 0 || next >= grid.cells[axis])) step[axis] = 0;
+  }
+  const Vec3<int> along = cast<int>(step);
+  return direction_of(along.x, along.y, along.z);
+}
+
+}  // namespace
+
+Drive::Drive(const Plan& plan) : outlets(plan), plan_(plan), channels_(plan.surfaces.size() + 2) {
+  for (std::uint32_t n = 0; n < outlets.size(); ++n) channels_[outlets.material(n)] = {ramp_channel + 1 + n};
+  for (const Surface& surface : plan.surfaces) {
+    const Velocity* velocity = surface.velocity();
+    if (velocity == nullptr) continue;
+    // The constant part of a velocity that changes is not ramped either, so that the whole is followed
+    // exactly.
+    const bool ramps = plan.pace.ramp_steps > 0 && velocity->is_constant();
+    for (const Velocity::Term& term : velocity->terms) {
+      if (term.amplitude.is_constant()) {
+        channels_[surface.material].push_back(ramps ? ramp_channel : steady_channel);
+      } else {
+        channels_[surface.material].push_back(static_cast<std::uint32_t>(first_free_channel()));
+        amplitudes_.push_back({&surface, &term.amplitude});
+      }
+    }
+  }
+}
+
+Rule Drive::rule_of(const Surface& surface, Index cell, DirectionSet all, const CutLink& cut,
+                    Link& link) const {
+  if (const auto* wall = std::get_if<Wall>(&surface.condition)) return rule_for(wall->rule, cut.fraction);
+  if (surface.sets_pressure()) return Rule::pressure;
+  if (!surface.is<Slip>()) return Rule::half_way;
+  if (!surface.is_face) return Rule::slip;
+  link.along = static_cast<std::uint8_t>(along_faces(plan_.grid(), cell, cut.direction));
+  return link.along == rest_direction || (all >> link.along & 1) != 0 ? Rule::half_way : Rule::mirror;
+}
+
+void Drive::add_links(Index cell, DirectionSet all, const CutLink& cut, std::vector<Link>& links) {
+  const Surface& surface = plan_.surface(cut.material);
+  Link link{.fraction = cut.fraction, .direction = cut.direction};
+  link.rule = rule_of(surface, cell, all, cut, link);
+  if (link.rule == Rule::half_way && surface.velocity() == nullptr) return;
+  link.packed_normal = cast<std::int16_t>(static_cast<float>(Link::normal_unit) * cut.normal);
+  if (surface.sets_pressure()) link.channel = channels_[cut.material][0];
+  if (surface.velocity() == nullptr) return links.push_back(link);
+  add_moving(surface, crossing_of(plan_.grid(), cell, cut), link, links);
+}
+
+void Drive::add_moving(const Surface& surface, Vec position, Link link, std::vector<Link>& links) {
+  const Velocity& velocity = *surface.velocity();
+  const Vec direction = cast<double>(step_of(link.direction)) / plan_.units.velocity();
+  if (velocity.field || (velocity.terms.size() > 1 && link.rule != Rule::half_way)) {
+    link.wall_speed = 1;
+    link.channel = static_cast<std::uint32_t>(channels());
+    free_links_.push_back({&surface, position, direction});
+    return links.push_back(link);
+  }
+  for (std::size_t n = 0; n < velocity.terms.size(); ++n) {
+    const auto& [profile, amplitude] = velocity.terms[n];
+    link.wall_speed = dot(surface.checked(profile(position), position), direction);
+    if (amplitude.is_constant()) link.wall_speed *= amplitude(0);
+    link.channel = channels_[surface.material][n];
+    // An inlet keeps even its still links, over which its pressure is measured.
+    if (link.wall_speed != 0 || link.rule != Rule::half_way || !surface.is_wall()) links.push_back(link);
+    link.packed_normal = {};  // so that its area counts once
+  }
+}
+
+void Drive::fill(std::int64_t step, std::span<double> factors) const {
+  const double middle = static_cast<double>(step) + 0.5;  // when the populations meet the surface
+  const double time = middle * plan_.units.time, ramp = plan_.pace.ramp(middle);
+  auto next = factors.begin();
+  *next++ = 1;
+  *next++ = ramp;
+  for (std::size_t n = 0; n < outlets.size(); ++n) *next++ = outlets.excess(n, step);
+  for (const auto& [surface, signal] : amplitudes_) {
+    *next = (*signal)(time);
+    if (std::isfinite(*next++)) continue;
+    throw InputError(fmt::format("The velocity of \"{}\" is not finite at t = {:g} s.", surface->name, time));
+  }
+  for (const auto& [surface, position, direction] : free_links_) {
+    *next++ = dot(plan_.velocity_on(*surface, position, middle), direction);
+  }
+}
+
+std::vector<std::string> describe_rules(const Plan& plan) {
+  constexpr std::array names{"half-way", "one-cell", "two-cell"};
+  std::vector<std::string> parts;
+  for (const Surface& surface : plan.surfaces) {
+    const auto* wall = std::get_if<Wall>(&surface.condition);
+    if (wall == nullptr || plan.report.surfaces.at(surface.material).links == 0) continue;
+    const auto body = std::ranges::find(plan.setup.bodies, surface.body, &Body::name);
+    const bool is_staircase = body != plan.setup.bodies.end() && body->region->is_voxels();
+    const double typical = surface.is_face ? plan.grid().face_distance() : is_staircase ? 0.5 : 1;
+    parts.push_back(
+        fmt::format("{} on {}", names.at(static_cast<int>(rule_for(wall->rule, typical))), surface.name));
+  }
+  if (parts.empty()) return {};
+  return {fmt::format("Wall rules: {}.", fmt::join(parts, ", "))};
+}
+
+}  // namespace bora
