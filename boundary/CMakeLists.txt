@@ -1,2 +1,2 @@
-bora_library(bora_boundary KERNELS)
+bora_library(bora_boundary)
 target_link_libraries(bora_boundary PUBLIC bora_lattice)

@@ -1,2 +1,2 @@
-bora_library(bora_lattice KERNELS)
+bora_library(bora_lattice)
 target_link_libraries(bora_lattice PUBLIC bora_geometry xsimd)

@@ -14,11 +14,12 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 find_program(BORA_CCACHE ccache)
 if(BORA_CCACHE)
   # ccache passes over files that use a precompiled header unless it is told to be sloppy.
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${BORA_CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+                                  ${BORA_CCACHE})
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${BORA_CCACHE})
 endif()
 
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG") # the kernels' folders raise it to -O3
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_DEBUG "-Og -g -D_GLIBCXX_ASSERTIONS")
 
 # Kernels agree bit for bit only if no compiler fuses a multiply and an add of its own accord.

@@ -17,6 +17,10 @@ block()
 -idirafter'$<JOIN:$<REMOVE_DUPLICATES:$<FILTER:${includes},EXCLUDE,^${PROJECT_SOURCE_DIR}$>>,'\n-idirafter'>'
 -D'$<JOIN:$<REMOVE_DUPLICATES:${definitions}>,'\n-D'>'\n")
 
+  list(JOIN precompiled_headers "\n#include " lines)
+  file(CONFIGURE OUTPUT lint/code.hpp CONTENT "#include ${lines}\n")
+  file(CONFIGURE OUTPUT lint/tests.hpp CONTENT "#include ${lines}\n#include <random>\n#include \"tests/catch.hpp\"\n")
+
   if(BORA_CUDA)
     # Clang includes this cuRAND header in every CUDA file, and takes a toolkit only in NVIDIA's own layout.
     set(toolkit ${PROJECT_BINARY_DIR}/lint/cuda)

@@ -15,12 +15,14 @@ PATH=$tools/bin:$PATH
 
 # each PATTERN COMMAND...: runs the command on the files that match.
 each() {
-  printf '%s\n' "${files[@]}" | { grep -E "$1" || true; } | xargs --no-run-if-empty --delimiter='\n' "${@:2}"
+  printf '%s\n' "${files[@]}" | { grep -P "$1" || true; } | xargs --no-run-if-empty --delimiter='\n' "${@:2}"
 }
 
 code='\.(cpp|hpp|cu|cuh)$'
+python='\.pyi?$'
 if [[ $mode == format ]]; then
   each "$code" clang-format -i
+  each "$python" ruff format --quiet
   exit
 fi
 
@@ -29,14 +31,29 @@ tidy() {
   each "$1" --max-procs="$JOBS" -I{} clang-tidy --quiet {} -- @"$BUILD_DIR/lint/common.flags" "${@:2}"
 }
 
+# tidy_precompiled HEADER PATTERN: as tidy, but reads the libraries' headers only once.
+tidy_precompiled() {
+  local header=$BUILD_DIR/lint/$1
+  [[ -n $(each "$2" echo) ]] || return 0
+  if [[ -n $(find "$header.hpp" "$BUILD_DIR/lint/common.flags" tests/catch.hpp "$tools/specs" -newer "$header.pch" 2>&1) ]]; then
+    clang++-22 @"$BUILD_DIR/lint/common.flags" -fopenmp -fpch-instantiate-templates -xc++-header "$header.hpp" \
+      -o "$header.pch" || return
+  fi
+  tidy "$2" -fopenmp -include-pch "$header.pch"
+}
+
 status=0
 each "$code" clang-format --dry-run --Werror || status=1
 each '\.sh$|^\.ci/run$' shellcheck --external-sources --severity=warning || status=1
+each "$python" ruff format --quiet --check || status=1
+each "$python" ruff check --quiet || status=1
+each '^python/.*\.pyi?$' mypy --no-error-summary || status=1
 if [[ $BORA_CUDA == ON ]]; then
   tidy '\.cu$' @"$BUILD_DIR/lint/cuda.flags" || status=1
 else
   echo "clang-tidy leaves out the CUDA files. To check them too: make lint PROFILE=gpu_openmpi"
   mapfile -t files < <(each . printf '%s\n' | grep -v '_cuda\.cpp$')
 fi
-tidy '\.cpp$' -fopenmp || status=1
+tidy_precompiled code '^(?!tests/).*\.cpp$' || status=1
+tidy_precompiled tests '^tests/.*\.cpp$' || status=1
 exit $status

@@ -23,7 +23,7 @@ target_compile_definitions(test_main PRIVATE CATCH_CONFIG_RUNNER) # Catch2 2 com
 bora_sources(support_sources ${CMAKE_CURRENT_SOURCE_DIR}/support)
 add_library(test_support STATIC catch.cpp ${support_sources})
 target_link_libraries(test_support PUBLIC test_settings)
-target_precompile_headers(test_support PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/catch.hpp>)
+target_precompile_headers(test_support PRIVATE ${precompiled_headers} <random> ${CMAKE_CURRENT_SOURCE_DIR}/catch.hpp)
 
 set(test_environment ${run_environment} OMPI_MCA_mpi_yield_when_idle=1) # ranks outnumber cores here
 
@@ -39,9 +39,7 @@ foreach(folder core geometry lattice boundary solver io cases cli)
   endif()
   set(program test_${folder})
   add_executable(${program} ${sources})
-  target_precompile_headers(${program} REUSE_FROM test_support)
-  set_target_properties(${program} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-  target_compile_options(${program} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fPIC>) # as the precompiled header is
+  bora_reuse_headers(${program} test_support)
   target_link_libraries(${program} PRIVATE test_main test_support)
   if(TARGET bora_${folder})
     target_link_libraries(${program} PRIVATE bora_${folder})
