@@ -15,7 +15,7 @@ find_program(BORA_CCACHE ccache)
 if(BORA_CCACHE)
   # ccache passes over files that use a precompiled header unless it is told to be sloppy.
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
-                                  ${BORA_CCACHE})
+                                  CCACHE_PCH_EXTSUM=1 ${BORA_CCACHE})
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${BORA_CCACHE})
 endif()
 

@@ -29,6 +29,9 @@ file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_library(bora_precompiled OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
 target_link_libraries(bora_precompiled PRIVATE OpenMP::OpenMP_CXX fmt::fmt)
 target_precompile_headers(bora_precompiled PRIVATE ${precompiled_headers})
+# No two precompilations give the same bytes. ccache hashes this in their place, so that checkouts share a cache.
+file(CONFIGURE OUTPUT CMakeFiles/bora_precompiled.dir/cmake_pch.hxx.gch.sum
+     CONTENT "${precompiled_headers} ${CMAKE_CXX_COMPILER_VERSION} ${fmt_VERSION}")
 
 # GCC takes a precompiled header only with the flags that made it, and programs would get -fPIE.
 function(bora_reuse_headers target from)
