@@ -49,11 +49,11 @@ class Cutter {
   void bisect(const Part& part, std::vector<Block>& blocks) const {
     if (part.blocks == 1)
       return blocks.push_back({part.box, static_cast<int>(part.first_rank), part.box.count()});
-    const std::int64_t shares = part.ranks > 1 ? part.ranks : part.blocks;
+    const std::int64_t shares = part.ranks > 1 ? part.ranks : part.blocks, low_shares = shares / 2;
     const auto [low, high] =
-        best_cut(part.box, static_cast<double>(shares / 2) / static_cast<double>(shares));
+        best_cut(part.box, static_cast<double>(low_shares) / static_cast<double>(shares));
     const std::int64_t low_blocks =
-        std::clamp(part.blocks * (shares / 2) / shares, std::max<std::int64_t>(1, part.blocks - high.count()),
+        std::clamp(part.blocks * low_shares / shares, std::max<std::int64_t>(1, part.blocks - high.count()),
                    std::min(part.blocks - 1, low.count()));
     const std::int64_t high_blocks = part.blocks - low_blocks;
     const std::int64_t low_ranks =

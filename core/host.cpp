@@ -108,7 +108,7 @@ std::int64_t free_host_memory(const fs::path& root) {
   const auto kibibytes = number_in(root / "proc/meminfo", "MemAvailable:");
   std::int64_t free = kibibytes ? *kibibytes * 1024 : unlimited;
   const auto restrict_to = [&](const fs::path& group, const char* limit, const char* used,
-                               std::string prefix) {
+                               const std::string& prefix) {
     const auto most = number_in(group / limit);
     if (!most) return;
     const std::int64_t cache = number_in(group / "memory.stat", prefix + "inactive_file ").value_or(0) +

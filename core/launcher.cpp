@@ -23,9 +23,13 @@ std::string process_environment(const char* name) {
   return value ? value : "";
 }
 
+int leading_number(const std::string& text) {
+  return static_cast<int>(std::strtol(text.c_str(), nullptr, 10));
+}
+
 Launcher Launcher::find(const Environment& environment) {
   const auto has = [&](const char* name) { return !environment(name).empty(); };
-  const auto number = [&](const char* name) { return std::atoi(environment(name).c_str()); };
+  const auto number = [&](const char* name) { return leading_number(environment(name)); };
 
   // An mpirun inside a Slurm job passes on Slurm's variables too, so it is looked for first.
   if (has("OMPI_COMM_WORLD_SIZE")) {
@@ -100,9 +104,9 @@ std::string batch_gpu_request(const Environment& environment) {
     return {};
   };
   if (!first_set(environment, {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID"})) return {};
-  const std::string count = setting({"SLURM_GPUS", "SLURM_GPUS_PER_NODE", "SLURM_GPUS_PER_TASK",
-                                     "SLURM_GPUS_PER_SOCKET", "SLURM_GPUS_ON_NODE", "PBS_NGPUS", "NGPUS"},
-                                    true);
+  std::string count = setting({"SLURM_GPUS", "SLURM_GPUS_PER_NODE", "SLURM_GPUS_PER_TASK",
+                               "SLURM_GPUS_PER_SOCKET", "SLURM_GPUS_ON_NODE", "PBS_NGPUS", "NGPUS"},
+                              true);
   if (!count.empty()) return count;
   return setting({"SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "CUDA_VISIBLE_DEVICES_ORIG", "CUDA_VISIBLE_DEVICES"},
                  false);

@@ -13,6 +13,9 @@ namespace bora {
 using Environment = std::function<std::string(const char* name)>;
 std::string process_environment(const char* name);
 
+/// The whole number that a variable's value starts with, or 0.
+int leading_number(const std::string& text);
+
 struct Launcher {
   enum class Kind { none, open_mpi, hydra, slurm, other };
 

@@ -49,7 +49,7 @@ void choose_threads(Machine& machine, const Communicator& host) {
        .quota = quota,
        .launcher_processors =
            Launcher::find(process_environment).kind == Launcher::Kind::open_mpi ? launcher_processors() : 0,
-       .requested = std::atoi(process_environment("OMP_NUM_THREADS").c_str())});
+       .requested = leading_number(process_environment("OMP_NUM_THREADS"))});
   machine.threads = threads;
   omp_set_num_threads(threads);
   set_short_of_quota(host.size() > quota);

@@ -173,7 +173,7 @@ PhaseScope::~PhaseScope() {
     try {
       recorder->add_gpu_span(phase_, *queue_, gpu_start_);
     } catch (const MachineError&) {
-      // A GPU that has failed goes on failing, so the queue's next call reports it.
+      return;  // a GPU that has failed goes on failing, so the queue's next call reports it
     }
   } else if (start_ >= 0) {
     const double seconds = recorder->now() - start_;

@@ -84,7 +84,7 @@ void check_one_error(const test::Finished& job, int status, const std::string& m
 TEST_CASE("a job that goes well prints nothing of its own") {
   const auto job = watch(all_goes_well, 3);
   CHECK(job.status == 0);
-  CHECK(job.out + job.err == "");
+  CHECK((job.out + job.err).empty());
 }
 
 TEST_CASE("an error on all ranks is told once, with its own status") {

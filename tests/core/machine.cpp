@@ -64,10 +64,10 @@ TEST_CASE("Slurm, PBS and LSF jobs show whether they asked for GPUs") {
   CHECK(batch_gpu_request(with({{"SLURM_JOB_ID", "1"}, {"SLURM_JOB_GPUS", "0"}})) == "SLURM_JOB_GPUS=0");
   CHECK(batch_gpu_request(with({{"SLURM_JOB_ID", "1"}, {"SLURM_GPUS", "h100:2"}})) == "SLURM_GPUS=h100:2");
   CHECK(batch_gpu_request(with({{"PBS_JOBID", "1"}, {"NGPUS", "4"}})) == "NGPUS=4");
-  CHECK(batch_gpu_request(with({{"LSB_JOBID", "1"}, {"CUDA_VISIBLE_DEVICES", "0"}})) != "");
-  CHECK(batch_gpu_request(with({{"SLURM_JOB_ID", "1"}, {"SLURM_GPUS_ON_NODE", "0"}})) == "");
-  CHECK(batch_gpu_request(with({{"SLURM_JOB_ID", "1"}, {"CUDA_VISIBLE_DEVICES", "NoDevFiles"}})) == "");
-  CHECK(batch_gpu_request(with({{"CUDA_VISIBLE_DEVICES", "0"}})) == "");
+  CHECK_FALSE(batch_gpu_request(with({{"LSB_JOBID", "1"}, {"CUDA_VISIBLE_DEVICES", "0"}})).empty());
+  CHECK(batch_gpu_request(with({{"SLURM_JOB_ID", "1"}, {"SLURM_GPUS_ON_NODE", "0"}})).empty());
+  CHECK(batch_gpu_request(with({{"SLURM_JOB_ID", "1"}, {"CUDA_VISIBLE_DEVICES", "NoDevFiles"}})).empty());
+  CHECK(batch_gpu_request(with({{"CUDA_VISIBLE_DEVICES", "0"}})).empty());
 }
 
 TEST_CASE("MPI gets device pointers only where it can take them") {
@@ -98,7 +98,7 @@ TEST_CASE("threads fit the processors that each rank has") {
   ThreadFacts facts = unbound(2);
   facts.requested = 3;
   CHECK(decide_threads(facts).choice == 3);
-  CHECK(decide_threads(facts).note == "");
+  CHECK(decide_threads(facts).note.empty());
   facts.quota = 4.5;
   CHECK(decide_threads(facts).choice == 2);
   CHECK_THAT(decide_threads(facts).note, ContainsSubstring("OMP_NUM_THREADS=3"));
@@ -154,20 +154,20 @@ TEST_CASE("MPI starts only under a launcher with several ranks") {
 TEST_CASE("a launcher whose ranks would each run alone is refused") {
   const Launcher mpirun = Launcher::find(with(under_open_mpi));
   CHECK(mpirun.rank == 2);
-  CHECK(mpirun.conflict_with(open_mpi, 4) == "");
+  CHECK(mpirun.conflict_with(open_mpi, 4).empty());
   CHECK_THAT(mpirun.conflict_with(mpich, 1), StartsWith("Wrong launcher"));
   CHECK_THAT(mpirun.conflict_with({}), ContainsSubstring("built without MPI"));
 
   const Launcher hydra =
       Launcher::find(with({{"PMI_SIZE", "2"}, {"PMI_RANK", "0"}, {"MPI_LOCALNRANKS", "2"}}));
-  CHECK(hydra.conflict_with(mpich) == "");
+  CHECK(hydra.conflict_with(mpich).empty());
   CHECK_THAT(hydra.conflict_with(open_mpi), StartsWith("Wrong launcher"));
   CHECK_THAT(Launcher::find(with({{"SLURM_STEP_NUM_TASKS", "4"}})).conflict_with(open_mpi, 1),
              ContainsSubstring("--mpi"));
 }
 
 TEST_CASE("another release of MPI than the program was built against is named") {
-  CHECK(library_mismatch(open_mpi) == "");
+  CHECK(library_mismatch(open_mpi).empty());
   CHECK_THAT(library_mismatch({"Open MPI 4.1.6", "/usr/lib/libmpi.so.40", "Open MPI 5.0.10"}),
              ContainsSubstring("Open MPI 4.1.6 (/usr/lib/libmpi.so.40)"));
 }
