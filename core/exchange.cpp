@@ -22,8 +22,7 @@ namespace {
 // that can be done is to have the last word.
 constexpr std::string_view crash_message =
     "error: MPI crashed while it moved halos between GPUs as device pointers, although it claims CUDA "
-    "support. "
-    "Run with --halo host, which keeps GPU pointers from MPI; `bora doctor` tests both ways.\n";
+    "support. Run with --halo host, which keeps GPU pointers from MPI; `bora doctor` tests both ways.\n";
 
 std::atomic<int> transferring_rank = -1;
 std::array<struct sigaction, NSIG> earlier_actions;
@@ -132,6 +131,7 @@ Exchange::Exchange(const Machine& machine, const std::vector<Peer>& peers)
   };
   state.buffers = buffers_in(memory_of(machine.device));
   if (peers.empty()) return;
+  profile_messages(peers.size(), send_bytes);
 
   const bool is_staged = machine.device == Device::gpu && !machine.device_halos;
   if (is_staged) state.staging = buffers_in(Memory::pinned);

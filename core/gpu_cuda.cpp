@@ -28,8 +28,8 @@ std::string missing_code() {
   cudaDeviceProp card{};
   cudaGetDeviceProperties(&card, own_card);
   return fmt::format(
-      "This program has no code for the {0} (architecture {1}{2}): it was built for {3}. Rebuild with "
-      "`make CUDA_ARCH={1}{2}`, or run with --device cpu.",
+      "This program has no code for the {0} (architecture {1}{2}): it was built for {3}. Rebuild with `make "
+      "CUDA_ARCH={1}{2}`, or run with --device cpu.",
       card.name, card.major, card.minor, BORA_CUDA_ARCHS);
 }
 
@@ -43,8 +43,7 @@ std::string remedy(cudaError_t result) {
     case cudaErrorUnsupportedPtxVersion:
       return fmt::format(
           "The NVIDIA driver is too old: it offers CUDA {0}, and this program was built with CUDA {1}. "
-          "Update "
-          "the driver, rebuild with CUDA {0} or older, or run with --device cpu.",
+          "Update the driver, rebuild with CUDA {0} or older, or run with --device cpu.",
           dotted(driver_version()), dotted(CUDART_VERSION));
     case cudaErrorSystemDriverMismatch:
     case cudaErrorCompatNotSupportedOnDevice:

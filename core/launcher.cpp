@@ -60,8 +60,7 @@ std::string Launcher::conflict_with(const mpi::Library& library, std::optional<i
     if (started == 1) return {};
     return fmt::format(
         "This program was built without MPI, so the copies that {} started would each run alone and "
-        "overwrite "
-        "one another's files. Start it by itself, or rebuild with `make PROFILE=gpu_openmpi`.",
+        "overwrite one another's files. Start it by itself, or rebuild with `make PROFILE=gpu_openmpi`.",
         name);
   }
   const bool foreign = kind == Kind::hydra && library.name.starts_with("Open MPI");
@@ -87,8 +86,7 @@ std::string library_mismatch(const mpi::Library& library) {
   if (series(library.name) == series(library.built_with)) return {};
   return fmt::format(
       "This program was built against {} but has loaded {} ({}). Take that one off LD_LIBRARY_PATH, or "
-      "rebuild "
-      "against it.",
+      "rebuild against it.",
       library.built_with, library.name, library.path);
 }
 

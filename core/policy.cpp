@@ -35,8 +35,7 @@ Decision<bool> decide_device_halos(HaloChoice wish, const std::string& library, 
   if (wish == HaloChoice::device) {
     throw MachineError(
         fmt::format("--halo device needs an MPI that takes GPU pointers, but {}. Run with --halo host, or "
-                    "with a CUDA-aware "
-                    "MPI such as conda-forge's Open MPI.",
+                    "with a CUDA-aware MPI such as conda-forge's Open MPI.",
                     obstacle));
   }
   return {false, fmt::format("Halos go through pinned host memory: {}.", obstacle)};

@@ -40,6 +40,12 @@ class Recorder {
     add(phase, track(&thread_key, "host thread"), start, seconds, own_seconds);
   }
 
+  void set_messages(std::size_t count, std::size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    messages_ = count;
+    message_bytes_ = bytes;
+  }
+
   gpu::Mark start_gpu_span(Queue& queue) {
     const std::lock_guard lock(mutex_);
     if (!gpu_origin_) {  // ties the GPU's clock to the host's
@@ -62,7 +68,7 @@ class Recorder {
     collect(true);
     std::string row = fmt::format("{:>6}", rank_);
     for (const double seconds : totals_) row += fmt::format("{:>11.4f}", seconds);
-    return {row + fmt::format("{:>11.4f}\n", now()), trace_};
+    return {row + fmt::format("{:>11.4f}{:>10}{:>12}\n", now(), messages_, message_bytes_), trace_};
   }
 
  private:
@@ -113,6 +119,7 @@ class Recorder {
   int rank_, room_;
   Clock::time_point origin_ = Clock::now();
   std::array<double, phase_names.size()> totals_{};
+  std::size_t messages_ = 0, message_bytes_ = 0;
   std::string trace_;
   std::map<const void*, int> tracks_;
   std::map<int, double> track_ends_;
@@ -148,11 +155,17 @@ std::string finish_profiling(const Communicator& communicator, const std::filesy
       throw MachineError(fmt::format("Cannot write {}. Check the folder and its disk.", trace.string()));
   });
 
-  std::string table = fmt::format("Seconds in each phase (a GPU's work overlaps the host's):\n{:>6}", "rank");
+  std::string table = fmt::format(
+      "Seconds in each phase (a GPU's work overlaps the host's), and what each exchange sends:\n{:>6}",
+      "rank");
   for (const char* name : phase_names) table += fmt::format("{:>11}", name);
-  table += fmt::format("{:>11}\n", "elapsed");
+  table += fmt::format("{:>11}{:>10}{:>12}\n", "elapsed", "messages", "bytes");
   for (const std::string& line : communicator.gather(row)) table += line;
   return table;
+}
+
+void profile_messages(std::size_t count, std::size_t bytes) {
+  if (profiling()) recorder->set_messages(count, bytes);
 }
 
 bool profiling() { return is_recording; }

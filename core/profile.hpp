@@ -16,6 +16,9 @@ void start_profiling(const Communicator& communicator);
 /// Collective. Writes a trace that Perfetto opens, and returns a table of each rank's time in each phase.
 std::string finish_profiling(const Communicator& communicator, const std::filesystem::path& trace);
 
+/// Notes, for the table, the messages that this rank sends in each exchange.
+void profile_messages(std::size_t count, std::size_t bytes);
+
 /// Whether phases are being timed. Work is then handed over piece by piece, not replayed.
 bool profiling();
 

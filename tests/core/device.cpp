@@ -64,6 +64,7 @@ TEST_CASE("a profile has each rank's phases, in a table and in a trace", "[paral
   const Communicator& ranks = machine.communicator;
   const auto queue = Queue::create(machine.device);
   start_profiling(ranks);
+  profile_messages(6, 4096);
   {
     const PhaseScope outer(Phase::output);
     const PhaseScope inner(Phase::sweep, queue.get());
@@ -72,6 +73,7 @@ TEST_CASE("a profile has each rank's phases, in a table and in a trace", "[paral
   const std::string table = finish_profiling(ranks, trace);
   CHECK_FALSE(profiling());
   CHECK(std::ranges::count(table, '\n') == 2 + ranks.size());
+  CHECK_THAT(table, EndsWith("6        4096\n"));
   if (!ranks.is_root()) return;
 
   std::map<std::string, int> spans;
