@@ -44,7 +44,8 @@ struct VectorLayout {
   }
 };
 
-/// For the GPU: a cell's words are grouped so that a thread moves 16 bytes at a time, and the last word alone.
+/// For the GPU: a cell's words are grouped so that a thread moves 16 bytes at a time, and the last word
+/// alone.
 template <class Word, int N>
 struct GroupLayout {
   static constexpr bool paired = sizeof(Word) == 2;
@@ -71,15 +72,6 @@ struct GroupLayout {
     cell.last = (segment + slot.lane)[(N - 1) * segment_size];
     return cell;
   }
-
-#ifdef __CUDACC__
-  static __device__ __forceinline__ void prefetch(const void* field, Slot slot) {
-    const Word* segment = static_cast<const Word*>(field) + std::size_t{slot.segment} * (segment_size * N);
-    const Group* group = reinterpret_cast<const Group*>(segment) + slot.lane;
-    unroll<groups>([&]<int G>() { asm volatile("prefetch.global.L2 [%0];" ::"l"(group + G * segment_size)); });
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(segment + slot.lane + (N - 1) * segment_size));
-  }
-#endif
 
   static BORA_PORTABLE void store(void* field, Slot slot, const Cell& cell) {
     Word* segment = static_cast<Word*>(field) + std::size_t{slot.segment} * (segment_size * N);

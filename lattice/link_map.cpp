@@ -55,4 +55,10 @@ bool LinkMap::any_fluid(std::int64_t first, std::int64_t count) const {
   return false;
 }
 
+bool LinkMap::any_corrected(std::int64_t first, std::int64_t count) const {
+  const std::size_t after = Slot::of(first + count - 1).segment + 1;
+  const std::int64_t end = after < segments_.size() ? segments_[after].first_correction : corrections_;
+  return end > segments_[Slot::of(first).segment].first_correction;
+}
+
 }  // namespace bora

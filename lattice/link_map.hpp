@@ -21,7 +21,8 @@ struct Slot {
 
   static BORA_PORTABLE Slot of(std::int64_t index) {
     const auto place = static_cast<std::uint64_t>(index);
-    return {static_cast<std::uint32_t>(place / segment_size), static_cast<std::uint32_t>(place % segment_size)};
+    return {static_cast<std::uint32_t>(place / segment_size),
+            static_cast<std::uint32_t>(place % segment_size)};
   }
 };
 
@@ -65,6 +66,9 @@ class LinkMap {
 
   /// Whether any of `count` cells from `first` on is fluid.
   bool any_fluid(std::int64_t first, std::int64_t count) const;
+
+  /// Whether any segment that holds one of those cells has a correction.
+  bool any_corrected(std::int64_t first, std::int64_t count) const;
 
   std::int64_t corrections() const { return corrections_; }
   const std::vector<SegmentLinks>& segments() const { return segments_; }

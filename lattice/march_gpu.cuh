@@ -7,11 +7,11 @@
 namespace bora {
 
 /// A tile of `Width` by `Rows` cells, advanced by `Steps`, with `Blocks` of them on each multiprocessor.
-template <class Sc, int Steps, int Width, int Rows, int Blocks, int Loads = 1>
+template <class Sc, int Steps, int Width, int Rows, int Blocks>
 struct MarchShape {
   using Scheme = Sc;
   using S = typename Sc::Stencil;
-  static constexpr int steps = Steps, width = Width, rows = Rows, blocks = Blocks, loads = Loads;
+  static constexpr int steps = Steps, width = Width, rows = Rows, blocks = Blocks;
   static constexpr int reach = S::dimensions - 2;
   static_assert(reach == 1 || Rows == 1);
 
@@ -97,14 +97,16 @@ struct SharedPlane {
 
   __device__ __forceinline__ void at_wall(Sums<S::dimensions, Real>& sums) const {
     if (((previous | current) & corrected_bit) == 0) return;
-    const std::uint32_t here = opaque(segment);
+    // Both places are looked up at once, since the whole thread block waits for each load in turn.
+    const std::uint32_t here = opaque((current & corrected_bit) != 0 ? segment : segment - plane_segments);
+    const std::uint32_t behind = (previous & current & corrected_bit) != 0 ? here - plane_segments : here;
+    const std::uint32_t coming = links.correction(here, current), due = links.correction(behind, previous);
     const auto* all = static_cast<const typename Sc::CellCorrection*>(corrections);
-    if ((current & corrected_bit) != 0) {  // the whole block would otherwise wait for it in the next plane
-      const auto* next = &all[links.correction(here, current)].sums.values;
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(&next->front()));
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(&next->back()));
+    if ((previous & corrected_bit) != 0) all[due].add_to(sums);
+    if ((current & corrected_bit) != 0) {
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(&all[coming].sums.values.front()));
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(&all[coming].sums.values.back()));
     }
-    if ((previous & corrected_bit) != 0) all[links.correction(here - plane_segments, previous)].add_to(sums);
   }
 };
 
@@ -122,10 +124,11 @@ __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
   const int thread = static_cast<int>(threadIdx.x);
   const Seat seat = seat_of<Shape>(min(thread, Shape::area - 1));
   const bool owns = thread < Shape::cells_within(0) && seat.x < tile.size.x && seat.y < tile.size.y;
-  Real* const shared =
-      reinterpret_cast<Real*>(shared_memory) + (seat.y + Shape::reach * steps) * Shape::pitch + seat.x + steps;
+  Real* const shared = reinterpret_cast<Real*>(shared_memory) +
+                       (seat.y + Shape::reach * steps) * Shape::pitch + seat.x + steps;
 
-  // Threads past the stored cells repeat the nearest one: only cut links, or cells that no one owns, lead there.
+  // Threads past the stored cells repeat the nearest one: only cut links, or cells that no one owns, lead
+  // there.
   const int x = max(tile.low.x, min(seat.x, tile.high.x)), y = max(tile.low.y, min(seat.y, tile.high.y));
   Slot slot = Slot::of(tile.first + x + std::int64_t{y} * tile.row_stride);
   slot.lane = opaque(slot.lane);
@@ -133,8 +136,10 @@ __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
   slot = ahead(tile.low.z);
 
   const Index cell = cast<std::int64_t>(tile.corner) + Index{seat.x, seat.y};
-  const std::uint32_t dither = Sc::Format::dithered ? dither_key(cell, *pass.batch_step + pass.step_offset) : 0;
-  const Real column_time = coefficients.template column_time<S::dimensions>(Real(int(cell.x)), Real(int(cell.y)));
+  const std::uint32_t dither =
+      Sc::Format::dithered ? dither_key(cell, *pass.batch_step + pass.step_offset) : 0;
+  const Real column_time =
+      coefficients.template column_time<S::dimensions>(Real(int(cell.x)), Real(int(cell.y)));
 
   // Each plane's state and link word are asked for one plane early, and its page two.
   auto next = Sc::Layout::load(pass.source, slot);
@@ -150,7 +155,7 @@ __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
     unroll<steps + 1>([&]<int I>() { words[steps + 1 - I] = words[steps - I]; });
     const int last_turn = turn;
     turn = turn + 1 == Shape::late_turns ? 0 : turn + 1;
-    if (Shape::loads == 0 && z < tile.high.z) next = Sc::Layout::load(pass.source, ahead(1));
+    if (z < tile.high.z) next = Sc::Layout::load(pass.source, ahead(1));
 
     unroll<steps>([&]<int Step>() {
       Real* const prompt = shared + (steps == 1 ? z & 1 : Step) * Shape::prompt_set;
@@ -158,7 +163,8 @@ __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
       Populations<Real> f;
       if (thread < Shape::cells_within(steps - Step)) {
         const auto along = static_cast<Real>(tile.corner[S::march] + z - Step);
-        collide<S>(state, RateVaries ? coefficients.local_keep(state, column_time, along) : coefficients.keep, f);
+        collide<S>(state, RateVaries ? coefficients.local_keep(state, column_time, along) : coefficients.keep,
+                   f);
         for_each_direction<S>([&]<int I>() {
           if constexpr (Shape::is_prompt(I)) prompt[place_among<Shape::is_prompt, I> * Shape::area] = f[I];
           if constexpr (Shape::is_late(I)) {
@@ -167,20 +173,22 @@ __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
         });
       }
       if constexpr (Step == 0) {
-        if (Shape::loads == 1 || Shape::loads == 3) next = Sc::Layout::load(pass.source, ahead(z < tile.high.z ? 1 : 0));
-        if (Shape::loads >= 2 && z + Shape::loads - 2 < tile.high.z) Sc::Layout::prefetch(pass.source, ahead(Shape::loads - 1));
         words[0] = pass.links.page(next_page)[slot.lane];
         next_page = z + 1 < tile.high.z ? pass.links.segments[ahead(2).segment].page : open_page;
       }
-      if (Step == steps - 1 && Shape::loads == 2) next = Sc::Layout::load(pass.source, ahead(z < tile.high.z ? 1 : 0));
       __syncthreads();
       if (thread < Shape::cells_within(steps - Step - 1)) {
         const LinkWord previous = words[Step + 2], current = words[Step + 1];
-        SharedPlane<Shape> plane{prompt,   late + last_turn * Shape::late_set,
-                                 f,        risen[Step],
-                                 pass.links, pass.corrections[Step],
-                                 previous, current,
-                                 ahead(-Step).segment, tile.plane_segments};
+        SharedPlane<Shape> plane{prompt,
+                                 late + last_turn * Shape::late_set,
+                                 f,
+                                 risen[Step],
+                                 pass.links,
+                                 pass.corrections[Step],
+                                 previous,
+                                 current,
+                                 ahead(-Step).segment,
+                                 tile.plane_segments};
         stream<S>(plane, previous, current, coefficients.acceleration, sums[Step], state);
         risen[Step] = f[straight_up];
         if (Step == steps - 1 && owns && z >= steps) {

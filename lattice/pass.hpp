@@ -51,7 +51,7 @@ struct Pass {
 struct TileShape {
   std::int64_t width = 0;  ///< 0 if a tile takes whole stored rows
   std::int64_t rows = 1;
-  std::int64_t planes = 1;  ///< at most
+  std::int64_t planes = 1;      ///< at most
   std::int64_t concurrent = 1;  ///< tiles that the device works on at once
 };
 

@@ -15,7 +15,8 @@ namespace bora {
 template <class S, class F>
 using GpuScheme = Scheme<S, F, GroupLayout<typename F::Word, state_size(S::dimensions)>>;
 
-/// `Shapes` are the compiled `MarchShape`s, best first. For each number of steps, the first that fits is used.
+/// `Shapes` are the compiled `MarchShape`s, best first. For each number of steps, the first that fits is
+/// used.
 template <class Sc, class... Shapes>
 class GpuSweep {
   using Kernel = void (*)(Pass, Coefficients<typename Sc::Real>, const Tile*);
@@ -27,17 +28,21 @@ class GpuSweep {
 
   GpuSweep(const Coefficients<typename Sc::Real>& coefficients, std::int64_t shared_memory_limit) {
     const int limit = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-    (offer<Shapes>(shared_memory_limit > 0 ? std::min<std::int64_t>(limit, shared_memory_limit) : limit, coefficients.varies), ...);
-    if (launches_[0].kernel == nullptr) throw MachineError("The GPU has too little shared memory for any sweep.");
+    (offer<Shapes>(shared_memory_limit > 0 ? std::min<std::int64_t>(limit, shared_memory_limit) : limit,
+                   coefficients.varies),
+     ...);
+    if (launches_[0].kernel == nullptr)
+      throw MachineError("The GPU has too little shared memory for any sweep.");
   }
 
   int most_steps() const { return launches_[1].kernel != nullptr ? 2 : 1; }
   TileShape shape(int steps, std::int64_t /*row_length*/) const { return launches_[steps - 1].shape; }
 
-  void run(Queue& queue, const Pass& pass, const Coefficients<typename Sc::Real>& coefficients, int steps, std::span<const Tile> tiles) {
+  void run(Queue& queue, const Pass& pass, const Coefficients<typename Sc::Real>& coefficients, int steps,
+           std::span<const Tile> tiles) {
     const Launch& chosen = launches_[steps - 1];
-    launch(queue, chosen.kernel, tiles.size(), chosen.threads, chosen.shared_bytes, pass,
-           coefficients, tiles.data());
+    launch(queue, chosen.kernel, tiles.size(), chosen.threads, chosen.shared_bytes, pass, coefficients,
+           tiles.data());
   }
 
  private:
@@ -62,8 +67,9 @@ class GpuSweep {
     int resident = 0;
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, Shape::shared_bytes),
           "loading the sweep");
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, Shape::threads, Shape::shared_bytes),
-          "loading the sweep");
+    check(
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, Shape::threads, Shape::shared_bytes),
+        "loading the sweep");
     const int concurrent = std::max(resident, 1) * attribute(cudaDevAttrMultiProcessorCount);
     slot = {kernel, Shape::threads, Shape::shared_bytes, {Shape::width, Shape::rows, 256, concurrent}};
   }

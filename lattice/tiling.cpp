@@ -1,6 +1,7 @@
 #include "lattice/tiling.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <queue>
 
@@ -20,33 +21,43 @@ Box with_range(Box box, int axis, std::int64_t begin, std::int64_t end) {
   return box;
 }
 
-bool has_fluid(const BlockPart& patch, const LinkMap& links) {
-  for (std::int64_t y = patch.box.min.y; y < patch.box.max.y; ++y) {
-    if (links.any_fluid(patch.block->at({patch.box.min.x, y, patch.box.min.z}), patch.box.size().x)) return true;
+/// Whether `test` holds for any row of a plane, which it takes as a first cell and a length.
+bool any_row(const BlockPart& plane, const LinkMap& links,
+             bool (LinkMap::*test)(std::int64_t, std::int64_t) const) {
+  const Box& box = plane.box;
+  for (std::int64_t y = box.min.y; y < box.max.y; ++y) {
+    if ((links.*test)(plane.block->at({box.min.x, y, box.min.z}), box.size().x)) return true;
   }
   return false;
 }
 
+/// A stretch of a column, and the mean time that each of its planes takes.
+struct Run {
+  BlockPart part;
+  double cost = 1;
+};
+
 /// Appends the stretches of a column that hold fluid. A short gap costs less than starting again.
-void add_runs(const BlockPart& column, int steps, int march, const LinkMap& links, std::vector<BlockPart>& runs) {
+void add_runs(const BlockPart& column, int steps, int march, const LinkMap& links, std::vector<Run>& runs) {
+  constexpr double correction_cost = 0.25;  // the wait for them, beside a plane with none
   const std::size_t earlier = runs.size();
   for (std::int64_t z = column.box.min[march]; z < column.box.max[march]; ++z) {
     const BlockPart plane{column.block, with_range(column.box, march, z, z + 1)};
-    if (!has_fluid(plane, links)) continue;
-    if (runs.size() > earlier && z - runs.back().box.max[march] <= 2 * steps) {
-      runs.back().box.max[march] = z + 1;
-    } else {
-      runs.push_back(plane);
-    }
+    if (!any_row(plane, links, &LinkMap::any_fluid)) continue;
+    if (runs.size() == earlier || z - runs.back().part.box.max[march] > 2 * steps) runs.push_back({plane, 0});
+    runs.back().part.box.max[march] = z + 1;
+    if (any_row(plane, links, &LinkMap::any_corrected)) runs.back().cost += correction_cost;
   }
+  for (Run& run : std::span(runs).subspan(earlier)) run.cost = 1 + run.cost / run.part.box.size()[march];
 }
 
-std::vector<BlockPart> find_runs(std::span<const BlockPart> patches, const TileShape& shape, int steps, int march,
-                             const LinkMap& links) {
-  std::vector<BlockPart> runs;
+std::vector<Run> find_runs(std::span<const BlockPart> patches, const TileShape& shape, int steps, int march,
+                           const LinkMap& links) {
+  std::vector<Run> runs;
   for (BlockPart patch : patches) {
     if (patch.box.empty()) continue;
-    if (shape.width == 0) patch.box = with_range(patch.box, 0, patch.block->stored.min.x, patch.block->stored.max.x);
+    if (shape.width == 0)
+      patch.box = with_range(patch.box, 0, patch.block->stored.min.x, patch.block->stored.max.x);
     Index step = patch.box.size();
     if (shape.width != 0) step.x = shape.width;
     if (march == 2) step.y = shape.width != 0 ? shape.rows : ceil_div(step.y, ceil_div(step.y, shape.rows));
@@ -60,30 +71,36 @@ std::vector<BlockPart> find_runs(std::span<const BlockPart> patches, const TileS
   return runs;
 }
 
-/// Cuts each run into equal parts of at most `length` planes. Neighbours come together, so that they find each
-/// other's halos in the cache, and the longest first.
-std::vector<BlockPart> cut_runs(const std::vector<BlockPart>& runs, std::int64_t length, int march) {
-  std::vector<BlockPart> parts;
-  for (const BlockPart& run : runs) {
-    const std::int64_t begin = run.box.min[march], planes = run.box.size()[march], count = ceil_div(planes, length);
+/// Cuts each run into equal parts of at most `length` planes or, if `by_time`, into parts that take no longer
+/// than as many plain ones, and a remainder. Neighbours come together, so that they find each other's halos
+/// in the cache, and the longest first.
+std::vector<Run> cut_runs(const std::vector<Run>& runs, std::int64_t length, bool by_time, int march) {
+  std::vector<Run> parts;
+  for (const auto& [run, cost] : runs) {
+    const std::int64_t begin = run.box.min[march], planes = run.box.size()[march];
+    const std::int64_t most = by_time ? std::max<std::int64_t>(std::llround(length / cost), 1) : length;
+    const std::int64_t count = ceil_div(planes, most);
+    const auto cut = [&](std::int64_t i) {
+      return begin + (by_time ? std::min(i * most, planes) : planes * i / count);
+    };
     for (std::int64_t i = 0; i < count; ++i) {
-      parts.push_back(
-          {run.block, with_range(run.box, march, begin + planes * i / count, begin + planes * (i + 1) / count)});
+      parts.push_back({{run.block, with_range(run.box, march, cut(i), cut(i + 1))}, cost});
     }
   }
-  std::ranges::stable_sort(parts, {}, [&](const BlockPart& part) {
-    return std::tuple(-part.box.size()[march], part.block->number, part.box.min[march]);
+  std::ranges::stable_sort(parts, {}, [&](const Run& run) {
+    const Box& box = run.part.box;
+    return std::tuple(-box.size()[march], run.part.block->number, box.min[march]);
   });
   return parts;
 }
 
-/// The planes marched until the last tile is done, when each goes to the first worker that is free.
-std::int64_t duration(const std::vector<BlockPart>& parts, std::int64_t workers, int steps, int march) {
-  std::priority_queue<std::int64_t, std::vector<std::int64_t>, std::greater<>> busy_until(
-      std::greater<>{}, std::vector<std::int64_t>(workers, 0));
-  std::int64_t last = 0;
-  for (const BlockPart& part : parts) {
-    const std::int64_t end = busy_until.top() + part.box.size()[march] + 2 * steps + 1;
+/// The time until the last tile is done, when each goes to the first worker that is free.
+double duration(const std::vector<Run>& parts, std::int64_t workers, int steps, int march) {
+  std::priority_queue<double, std::vector<double>, std::greater<>> busy_until(std::greater<>{},
+                                                                              std::vector<double>(workers));
+  double last = 0;
+  for (const auto& [part, cost] : parts) {
+    const double end = busy_until.top() + cost * (part.box.size()[march] + 2 * steps + 1);
     busy_until.pop();
     busy_until.push(end);
     last = std::max(last, end);
@@ -107,31 +124,34 @@ Tile make_tile(const BlockPart& patch, int steps, int march) {
 
 std::vector<Tile> make_tiles(std::span<const BlockPart> patches, const TileShape& shape, int steps, int march,
                              const LinkMap& links) {
-  const std::vector<BlockPart> runs = find_runs(patches, shape, steps, march, links);
+  const std::vector<Run> runs = find_runs(patches, shape, steps, march, links);
   std::int64_t longest = 0;
-  for (const BlockPart& run : runs) longest = std::max(longest, run.box.size()[march]);
+  for (const Run& run : runs) longest = std::max(longest, run.part.box.size()[march]);
 
-  std::vector<BlockPart> best;
-  std::int64_t shortest = std::numeric_limits<std::int64_t>::max();
+  std::vector<Run> best;
+  double shortest = std::numeric_limits<double>::infinity();
+  const auto offer = [&](std::vector<Run> parts) {
+    const double time = duration(parts, shape.concurrent, steps, march);
+    if (time < shortest) best = std::move(parts);
+    shortest = std::min(shortest, time);
+  };
   const std::int64_t fewest = std::max<std::int64_t>(ceil_div(longest, shape.planes), 1);
   for (std::int64_t count = fewest; count <= longest; count += 1 + count / 32) {
-    std::vector<BlockPart> parts = cut_runs(runs, ceil_div(longest, count), march);
-    const bool plenty = std::ssize(parts) > 16 * shape.concurrent;
-    const std::int64_t time = duration(parts, shape.concurrent, steps, march);
-    if (time < shortest) {
-      shortest = time;
-      best = std::move(parts);
-    }
-    if (plenty) break;
+    const std::vector<Run> parts = cut_runs(runs, ceil_div(longest, count), false, march);
+    offer(parts);
+    // Where all tiles start at once, the slowest sets the time, and idle workers can relieve it.
+    if (std::ssize(parts) < shape.concurrent) offer(cut_runs(runs, ceil_div(longest, count), true, march));
+    if (std::ssize(parts) > 16 * shape.concurrent) break;
   }
 
   std::vector<Tile> tiles;
   tiles.reserve(best.size());
-  for (const BlockPart& part : best) tiles.push_back(make_tile(part, steps, march));
+  for (const Run& run : best) tiles.push_back(make_tile(run.part, steps, march));
   return tiles;
 }
 
-std::vector<std::vector<BlockPart>> make_slabs(std::span<const BlockPart> patches, std::int64_t limit, int march) {
+std::vector<std::vector<BlockPart>> make_slabs(std::span<const BlockPart> patches, std::int64_t limit,
+                                               int march) {
   std::vector<std::vector<BlockPart>> slabs;
   std::int64_t slab_end = 0;
   for (const BlockPart& patch : patches) {

@@ -21,7 +21,8 @@ std::vector<Tile> make_tiles(std::span<const BlockPart> patches, const TileShape
                              const LinkMap& links);
 
 /// Groups `patches`, which are in memory order, into slabs that each span at most `limit` stored cells.
-std::vector<std::vector<BlockPart>> make_slabs(std::span<const BlockPart> patches, std::int64_t limit, int march);
+std::vector<std::vector<BlockPart>> make_slabs(std::span<const BlockPart> patches, std::int64_t limit,
+                                               int march);
 
 /// Takes slices off `interior`, in whole tiles, until it holds none of `sent`, and returns them.
 std::vector<BlockPart> peel(BlockPart& interior, std::vector<Box> sent, const TileShape& shape, int march);

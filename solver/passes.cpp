@@ -19,8 +19,9 @@ Passes::Passes(Subdomain& subdomain, const Halos& halos) : subdomain_(subdomain)
   batch_step_ = subdomain.reserve<std::int64_t>(1);
 
   for (int step = 0; step < steps_per_pass_; ++step) {
+    const std::int64_t bytes = table.map.corrections() * subdomain.facts.correction_bytes;
     corrections_.at(step) =
-        subdomain.reserve<std::byte>(table.map.corrections() * subdomain.facts.correction_bytes);
+        step > 0 && listed.empty() ? corrections_[0] : subdomain.reserve<std::byte>(bytes);
   }
   correct_for_good(table.steady);
 }
@@ -50,8 +51,8 @@ int Passes::choose_steps_per_pass(std::int64_t cells_read) const {
 }
 
 bool Passes::begin_batch(std::int64_t step, int steps) {
-  if (subdomain_.plan.execution.precision == Precision::fp16)
-    batch_step_.upload(*subdomain_.queue, {&step, 1});
+  const bool dithered = subdomain_.plan.execution.precision == Precision::fp16;
+  if (dithered) batch_step_.upload(*subdomain_.queue, {&step, 1});
   subdomain_.load_factors(step, steps);
   const LinkTable& table = subdomain_.table;
   if (step < subdomain_.plan.pace.ramp_steps || varying_.size() == table.varying.size()) return false;

@@ -34,7 +34,8 @@ int choose_halo_width(const Plan& plan, int steps_per_pass) {
   if (!small || plan.execution.precision == Precision::fp16) return steps_per_pass;
   const bool flat = plan.grid().dimensions == 2;
   if (plan.machine.device == Device::cpu) return flat ? 4 : steps_per_pass;
-  return flat ? 16 : 4;
+  if (!flat) return 4;
+  return plan.machine.shared_gpu ? 64 : 16;  // ranks that take turns on a GPU wait far longer
 }
 
 void choose_passes(Plan& plan, const SchemeFacts& facts) {

@@ -23,8 +23,7 @@ std::vector<Stepper::Work> Stepper::plan_batch(std::int64_t step, int steps) {
   std::vector<Work> batch;
   int side = subdomain_.side, left_in_round = width;
   for (int offset = 0; offset < steps; side = 1 - side) {
-    // Passes start on multiples of their length, so that 16-bit storage rounds at the same steps in every
-    // run.
+    // Passes start on multiples of their length, so that 16-bit storage always rounds at the same steps.
     const int length =
         std::min({most - static_cast<int>((step + offset) % most), steps - offset, left_in_round});
     left_in_round -= length;
@@ -74,7 +73,9 @@ void Stepper::advance(std::int64_t step, std::int64_t steps) {
     const std::vector<Work> batch = plan_batch(step, count);
     if (passes_.begin_batch(step, count)) recordings_ = {};
     const bool repeats = count == batch_steps_ && batch_steps_ % passes_.steps_per_pass() == 0;
-    if (repeats && batch.size() > 1 && !profiling()) {
+    // On a large grid a recording gains nothing, and would be one job long enough for a display's watchdog.
+    constexpr std::int64_t most_recorded_cells = 1 << 26;
+    if (repeats && batch.size() > 1 && subdomain_.arena.cells < most_recorded_cells && !profiling()) {
       std::function<void()>& recording = recordings_.at(subdomain_.side);
       if (!recording) recording = queue.record([this, batch] { enqueue(batch); });
       recording();

@@ -13,32 +13,34 @@ struct Tuned;
 
 template <class Sc>
 struct Tuned<Sc, D2Q9, float> {
-  using Sweep = GpuSweep<Sc, MarchShape<Sc, 2, 256, 1, 4>, MarchShape<Sc, 1, 128, 1, 6>>;
+  using Sweep = GpuSweep<Sc, MarchShape<Sc, 2, 248, 1, 4>, MarchShape<Sc, 1, 128, 1, 6>>;
 };
 
 template <class Sc>
 struct Tuned<Sc, D2Q9, double> {
-  using Sweep = GpuSweep<Sc, MarchShape<Sc, 2, 128, 1, 3>, MarchShape<Sc, 1, 128, 1, 4>>;
+  using Sweep = GpuSweep<Sc, MarchShape<Sc, 2, 120, 1, 4>, MarchShape<Sc, 1, 128, 1, 4>>;
 };
 
 template <class Sc>
 struct Tuned<Sc, D3Q19, float> {
-  using Sweep = GpuSweep<Sc, MarchShape<Sc, 2, 32, 16, 1>, MarchShape<Sc, 1, 32, 8, 2>>;
+  using Sweep =
+      GpuSweep<Sc, MarchShape<Sc, 2, 32, 16, 1>, MarchShape<Sc, 2, 32, 13, 1>, MarchShape<Sc, 1, 32, 6, 3>>;
 };
 
 template <class Sc>
 struct Tuned<Sc, D3Q19, double> {
-  using Sweep = GpuSweep<Sc, MarchShape<Sc, 1, 32, 13, 1>, MarchShape<Sc, 1, 16, 8, 2>>;
+  using Sweep = GpuSweep<Sc, MarchShape<Sc, 2, 16, 15, 1>, MarchShape<Sc, 1, 16, 10, 2>>;
 };
 
 template <class Sc>
 struct Tuned<Sc, D3Q27, float> {
-  using Sweep = GpuSweep<Sc, MarchShape<Sc, 2, 32, 10, 1>, MarchShape<Sc, 1, 32, 6, 2>>;
+  using Sweep =
+      GpuSweep<Sc, MarchShape<Sc, 2, 32, 13, 1>, MarchShape<Sc, 1, 32, 8, 2>, MarchShape<Sc, 1, 32, 6, 2>>;
 };
 
 template <class Sc>
 struct Tuned<Sc, D3Q27, double> {
-  using Sweep = GpuSweep<Sc, MarchShape<Sc, 1, 32, 8, 1>, MarchShape<Sc, 1, 16, 5, 2>>;
+  using Sweep = GpuSweep<Sc, MarchShape<Sc, 2, 16, 12, 1>, MarchShape<Sc, 1, 16, 6, 2>>;
 };
 
 template <class S>
