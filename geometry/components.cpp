@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "geometry/disjoint_sets.hpp"
 #include "geometry/gather.hpp"
 #include "geometry/scene.hpp"
 
@@ -111,59 +110,70 @@ ComponentFinder::Part ComponentFinder::find_spans(const Box& box, const BlockGeo
   return part;
 }
 
-void ComponentFinder::add(const Box& box, const BlockGeometry& block) {
-  Part part = find_spans(box, block);
-  DisjointSets sets(part.spans.size());
-  const std::size_t first_reach = reaches_.size();
-  const auto link = [&](std::int64_t span, const CellRun& to) {
-    if (to.length == 0) return;
-    if (!box.contains(to.first)) return reaches_.push_back({to, span});
-    for_each_span(part, to, [&](const Span& other) { sets.join(span, other.piece); });
-  };
-  // Wall cells follow all their links. The axes are then enough for the others: they have fluid all round.
+/// Joins the spans that links join, and returns the links that leave the part.
+std::vector<ComponentFinder::Reach> ComponentFinder::join_spans(const Part& part, const BlockGeometry& block,
+                                                                DisjointSets& sets) const {
+  std::vector<Reach> reaches;
   for_each_span(part, [&](const CellRun& run, const Span& span) {
+    // Most links lead into a span that the last cell's did.
+    std::array<Span, direction_count / 3> last{};
+    const auto link = [&](Index from, int direction, std::int64_t length) {
+      const CellRun to{from + step_of(direction), length};
+      const std::int64_t x = to.first.x - part.box.min.x;
+      Span& known = last[direction / 3];
+      if (length == 0 || (x >= known.begin && x + length <= known.end)) return;
+      if (!part.box.contains(to.first)) return reaches.push_back({to, span.piece});
+      for_each_span(part, to, [&](const Span& other) { sets.join(span.piece, (known = other).piece); });
+    };
+    // Wall cells follow all their links. The axes are then enough for the others: they have fluid all round.
     Index from = run.first;
     const auto link_open_cells = [&](std::int64_t end) {
-      link(span.piece, {from + Index{0, 1, 0}, end - from.x});
-      if (grid_.dimensions == 3) link(span.piece, {from + Index{0, 0, 1}, end - from.x});
+      link(from, direction_of(0, 1, 0), end - from.x);
+      if (grid_.dimensions == 3) link(from, direction_of(0, 0, 1), end - from.x);
     };
     for (const WallCell& wall : walls_of(block, run)) {
       const Index cell = run.first + Index{wall.offset - block.box.offset(run.first), 0, 0};
       link_open_cells(cell.x);
-      for_each_in(directions_ & ~wall.cut, [&](int d) { link(span.piece, {cell + step_of(d), 1}); });
+      for_each_in(directions_ & ~wall.cut, [&](int d) { link(cell, d, 1); });
       from.x = cell.x + 1;
     }
     const std::int64_t end = run.first.x + run.length;
     link_open_cells(end);
-    if (from.x < end) link(span.piece, {{end, from.y, from.z}, 1});
+    if (from.x < end) link({end - 1, from.y, from.z}, next_in_x, 1);
   });
+  return reaches;
+}
+
+void ComponentFinder::add(const Box& box, const BlockGeometry& block) {
+  Part part = find_spans(box, block);
+  if (part.spans.empty()) return;
+  DisjointSets sets(part.spans.size());
+  std::vector<Reach> reaches = join_spans(part, block, sets);
 
   std::int64_t count = 0;
   const std::vector<std::int64_t> numbers = sets.numbered(count);
-  const std::int64_t first_piece = std::ssize(pieces_);
-  pieces_.resize(first_piece + count);
-  for (Span& span : part.spans) span.piece = first_piece + numbers[span.piece];
-  const std::span<Reach> reaches = std::span(reaches_).subspan(first_reach);
-  for (Reach& reach : reaches) reach.piece = first_piece + numbers[reach.piece];
-  merge_reaches(first_reach);
+  for (Reach& reach : reaches) reach.piece = numbers[reach.piece];
+  merge_reaches(reaches);
+  std::vector<Component> pieces(count);
   for_each_span(part, [&](const CellRun& run, const Span& span) {
     Component piece{run.length, {run.first, run.first + Index{run.length, 1, 1}}, run.first, {}, {}};
     for (const WallCell& wall : walls_of(block, run)) {
-      for (int n = 0; n < std::popcount(wall.cut); ++n)
-        piece.materials[block.links[wall.first_link + n].material] = true;
+      for (const CutLink& link : block.links_of(wall)) piece.materials[link.material] = true;
     }
-    absorb(pieces_[span.piece], piece);
+    absorb(pieces[numbers[span.piece]], piece);
   });
 
-  if (part.spans.empty()) return;
+  const std::scoped_lock lock(mutex_);
+  for (Span& span : part.spans) span.piece = std::ssize(pieces_) + numbers[span.piece];
+  for (const Reach& reach : reaches) reaches_.push_back({reach.cells, std::ssize(pieces_) + reach.piece});
+  pieces_.insert(pieces_.end(), pieces.begin(), pieces.end());
   const Index one{1, 1, 1};
   for_each_cell({box.min / place_size, (box.max - one) / place_size + one},
                 [&](Index place) { parts_by_place_[in_grid_order(place)].push_back(parts_.size()); });
   parts_.push_back(std::move(part));
 }
 
-void ComponentFinder::merge_reaches(std::size_t first) {
-  const std::span<Reach> reaches = std::span(reaches_).subspan(first);
+void ComponentFinder::merge_reaches(std::vector<Reach>& reaches) {
   std::ranges::sort(reaches, {}, [](const Reach& reach) {
     return std::pair(reach.piece, in_grid_order(reach.cells.first));
   });
@@ -177,7 +187,7 @@ void ComponentFinder::merge_reaches(std::size_t first) {
       reaches[kept++] = reach;
     }
   }
-  reaches_.resize(first + kept);
+  reaches.resize(kept);
 }
 
 /// Adds a join for each reach into this rank's parts, and returns what is left of the others.

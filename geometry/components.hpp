@@ -5,10 +5,12 @@
 #include <bitset>
 #include <functional>
 #include <map>
+#include <mutex>
 #include <set>
 #include <vector>
 
 #include "core/communicator.hpp"
+#include "geometry/disjoint_sets.hpp"
 #include "geometry/geometry.hpp"
 
 namespace bora {
@@ -35,6 +37,7 @@ class ComponentFinder {
   ComponentFinder(const Grid& grid, DirectionSet directions);
 
   /// `part` lies within the domain and `block.box`. The parts of all ranks are disjoint, and hold all fluid.
+  /// Safe to call from several threads.
   void add(const Box& part, const BlockGeometry& block);
   /// Collective, and called once. The largest comes first. The same whatever the parts are.
   std::vector<Component> total(const Communicator& communicator);
@@ -64,12 +67,14 @@ class ComponentFinder {
   template <class Visit>
   static void for_each_span(const Part& part, Visit&& visit);
   static Part find_spans(const Box& box, const BlockGeometry& block);
-  void merge_reaches(std::size_t first);
+  std::vector<Reach> join_spans(const Part& part, const BlockGeometry& block, DisjointSets& sets) const;
+  static void merge_reaches(std::vector<Reach>& reaches);
   std::vector<Reach> resolve(const std::vector<Reach>& reaches, std::int64_t first_piece,
                              std::set<Join>& joins) const;
 
   Grid grid_;
   DirectionSet directions_;
+  std::mutex mutex_;
   std::vector<Part> parts_;
   std::map<std::array<std::int64_t, 3>, std::vector<std::size_t>> parts_by_place_;
   std::vector<Component> pieces_;  ///< components within one part

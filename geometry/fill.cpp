@@ -92,7 +92,7 @@ Geometry cut_off_beyond_discs(const Geometry& geometry, const Communicator& comm
   for_each_part(geometry, every_direction, communicator, [&](const Box& part, const BlockGeometry& block) {
     finder.add(part, block);
     for (const WallCell& wall : block.wall_cells) {
-      const auto links = std::span(block.links).subspan(wall.first_link, std::popcount(wall.cut));
+      const auto links = block.links_of(wall);
       for (std::size_t n = 0; n < scene.discs.size(); ++n) {
         const auto& [name, disc, material] = scene.discs[n];
         if (!scene.disc_is_sheet[n] || std::ranges::count(links, material, &CutLink::material) == 0) continue;

@@ -1,5 +1,7 @@
 #include "geometry/geometry.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -14,29 +16,46 @@ std::vector<WrappedBox> tiles_of(const Grid& grid, const Box& box) {
   return cut_into_pieces(grid, box, grid.dimensions == 3 ? 40 : 128);
 }
 
-/// Joins the tiles' wall cells and links in the order of their offsets. Tiles come with x varying fastest.
-void merge(std::vector<BlockGeometry>& tiles, BlockGeometry& result) {
+/// Asks for huge pages first: touching small ones for the first time would be most of a large box's cost.
+template <class T>
+void fill_large(std::vector<T>& values, std::size_t count, const T& value = {}) {
+  constexpr std::size_t page = 2 << 20;
+  values.reserve(count);
+  void* start = values.data();
+  std::size_t bytes = count * sizeof(T);
+  if (std::align(page, page, start, bytes)) madvise(start, bytes / page * page, MADV_HUGEPAGE);
+  values.assign(count, value);
+}
+
+/// Joins the tiles' wall cells and links in the order of their offsets. Tiles come with x varying fastest, in
+/// bands of `across` that hold whole rows.
+void merge(std::vector<BlockGeometry>& tiles, std::int64_t across, BlockGeometry& result) {
+  const auto for_each_tile = [&](const auto& visit) {
+    parallel_for(std::ssize(tiles) / across, [&](std::int64_t band) {
+      for (BlockGeometry& tile : std::span(tiles).subspan(band * across, across)) visit(tile);
+    });
+  };
   const std::int64_t length = result.box.size().x;
   std::vector<std::int64_t> cells(result.box.count() / length + 1), links(cells.size());
-  for (const BlockGeometry& tile : tiles) {
+  for_each_tile([&](const BlockGeometry& tile) {
     for (const WallCell& wall : tile.wall_cells) {
       ++cells[wall.offset / length + 1];
       links[wall.offset / length + 1] += std::popcount(wall.cut);
     }
-  }
+  });
   std::partial_sum(cells.begin(), cells.end(), cells.begin());
   std::partial_sum(links.begin(), links.end(), links.begin());
-  result.wall_cells.resize(cells.back());
-  result.links.resize(links.back());
-  for (BlockGeometry& tile : tiles) {
+  fill_large(result.wall_cells, cells.back());
+  fill_large(result.links, links.back());
+  for_each_tile([&](BlockGeometry& tile) {
     for (const WallCell& wall : tile.wall_cells) {
       const std::int64_t row = wall.offset / length;
       result.wall_cells[cells[row]++] = {wall.offset, links[row], wall.cut};
-      std::copy_n(&tile.links[wall.first_link], std::popcount(wall.cut), &result.links[links[row]]);
+      std::ranges::copy(tile.links_of(wall), &result.links[links[row]]);
       links[row] += std::popcount(wall.cut);
     }
     tile = {};
-  }
+  });
 }
 
 }  // namespace
@@ -52,7 +71,8 @@ bool Geometry::has_bodies() const { return !scene_->bodies.empty() || !scene_->d
 
 BlockGeometry Geometry::build(const Box& box, DirectionSet directions) const {
   directions = usable_directions(grid(), directions);
-  BlockGeometry result{box, std::vector<Material>(box.count(), fluid_material), {}, {}};
+  BlockGeometry result{box, {}, {}, {}};
+  fill_large(result.materials, box.count(), fluid_material);
   const std::vector<WrappedBox> pieces = tiles_of(grid(), box);
   std::vector<BlockGeometry> found(pieces.size(), {box, {}, {}, {}});
   parallel_for(std::ssize(pieces), [&](std::int64_t n) {
@@ -66,7 +86,10 @@ BlockGeometry Geometry::build(const Box& box, DirectionSet directions) const {
     if (labelled) tile.label_patches(part, result);
     if (linked) tile.find_links(part, directions, found[n]);
   });
-  if (directions != 0 && !box.empty()) merge(found, result);
+  const auto in_first_band = [&](const WrappedBox& piece) {
+    return piece.box.min.y == box.min.y && piece.box.min.z == box.min.z;
+  };
+  if (directions != 0 && !box.empty()) merge(found, std::ranges::count_if(pieces, in_first_band), result);
   return result;
 }
 

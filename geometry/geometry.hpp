@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -43,6 +44,10 @@ struct BlockGeometry {
   std::vector<Material> materials;   ///< one for each cell of the box
   std::vector<WallCell> wall_cells;  ///< in rising offset
   std::vector<CutLink> links;
+
+  std::span<const CutLink> links_of(const WallCell& wall) const {
+    return std::span(links).subspan(wall.first_link, std::popcount(wall.cut));
+  }
 };
 
 /// What closes one face of the domain. Where faces meet, the edge belongs to the higher `precedence`.

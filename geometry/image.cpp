@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "geometry/image_source.hpp"
 #include "geometry/input_file.hpp"
+#include "geometry/parallel.hpp"
 #include "geometry/scene.hpp"
 
 namespace bora {
@@ -36,27 +37,35 @@ std::shared_ptr<const ImageSource> open_source(const ImageFile& file) {
   const std::string ending = lower_case(file.path.extension());
   if (std::error_code ignored; std::filesystem::is_directory(file.path, ignored))
     return open_slices(file.path);
-  if (ending == ".tif" || ending == ".tiff") return open_tiff(file.path);
+  if (is_picture(file.path)) return open_picture(file.path);
   return ending == ".vti" ? open_vti(file.path) : open_raw(file);
 }
 
 std::string text_of(Index size) { return fmt::format("{} x {} x {}", size.x, size.y, size.z); }
 
-/// Collective. Visits every finite value once, on one of the ranks.
-template <class Visit>
-void for_each_value(const Image& image, const Communicator& communicator, const Visit& visit) {
+/// Collective. Adds every finite value to one of some tallies that start as `empty`, on one of the ranks.
+template <class Tally, class Add>
+std::vector<Tally> tally_bricks(const Image& image, const Communicator& communicator, const Tally& empty,
+                                const Add& add) {
   const Index shape = image.shape();
-  const std::int64_t end = shape.z * (communicator.rank() + 1) / communicator.size(), step = image.brick().z;
-  communicator.agree([&] {
-    for (std::int64_t z = shape.z * communicator.rank() / communicator.size(); z < end; z += step) {
-      image.read({{0, 0, z}, {shape.x, shape.y, std::min(z + step, end)}},
-                 [&](Index, std::span<const double> values) {
-                   for (double value : values) {
-                     if (std::isfinite(value)) visit(value);
-                   }
-                 });
-    }
+  const std::int64_t depth = image.brick().z;
+  std::vector<Tally> tallies((shape.z + depth - 1) / depth, empty);
+  share_out(std::ssize(tallies), communicator, [&](std::int64_t n) {
+    image.read({{0, 0, n * depth}, {shape.x, shape.y, std::min((n + 1) * depth, shape.z)}},
+               [&](Index, std::span<const double> values) {
+                 // Segmented images are mostly runs of one value.
+                 for (std::size_t first = 0, end = 1; first < values.size(); first = end++) {
+                   while (end < values.size() && values[end] == values[first]) ++end;
+                   if (std::isfinite(values[first])) add(tallies[n], values[first], end - first);
+                 }
+               });
   });
+  return tallies;
+}
+
+void widen(GreyRange& range, GreyRange by) {
+  if (by.low < range.low) range.low = by.low;
+  if (by.high > range.high) range.high = by.high;
 }
 
 }  // namespace
@@ -83,7 +92,10 @@ Image::Image(const ImageFile& file)
 }
 
 Image::Image(Index shape, std::vector<std::uint8_t> values)
-    : source_(std::make_shared<MemorySource>(shape, std::move(values))), crop_{{}, shape} {}
+    : Image(std::make_shared<MemorySource>(shape, std::move(values))) {}
+
+Image::Image(std::shared_ptr<const ImageSource> source)
+    : source_(std::move(source)), crop_{{}, source_->shape} {}
 
 void Image::read(const Box& box, const RowVisitor& visit) const {
   if (box.empty()) return;
@@ -96,23 +108,29 @@ Index Image::brick() const {
 }
 
 std::vector<HistogramBin> histogram(const Image& image, const Communicator& communicator, int bins) {
-  double lowest = infinity, highest = -infinity;
-  for_each_value(image, communicator, [&](double value) {
-    lowest = std::min(lowest, value);
-    highest = std::max(highest, value);
-  });
-  lowest = communicator.reduced(lowest, Reduction::min);
-  highest = communicator.reduced(highest, Reduction::max);
+  constexpr GreyRange none{infinity, -infinity};
+  GreyRange all = none;
+  const auto add_to_range = [](GreyRange& range, double value, std::size_t) { widen(range, {value, value}); };
+  for (const GreyRange& range : tally_bricks(image, communicator, none, add_to_range)) widen(all, range);
+  const double lowest = communicator.reduced(all.low, Reduction::min);
+  const double highest = communicator.reduced(all.high, Reduction::max);
 
-  const double per_unit = highest > lowest ? bins / (highest - lowest) : 0;
+  const double per_unit = std::isnormal(highest - lowest) ? bins / (highest - lowest) : 0;
+  using Bins = std::vector<HistogramBin>;
+  const auto add_to_bin = [&](Bins& tally, double value, std::size_t count) {
+    HistogramBin& bin = tally[static_cast<std::size_t>(std::min(bins - 1.0, (value - lowest) * per_unit))];
+    bin.count += static_cast<std::int64_t>(count);
+    widen(bin.values, {value, value});
+  };
   std::vector<std::int64_t> counts(bins);
   std::vector<double> lows(bins, infinity), highs(bins, -infinity);
-  for_each_value(image, communicator, [&](double value) {
-    const auto bin = static_cast<std::size_t>(std::min(bins - 1.0, (value - lowest) * per_unit));
-    ++counts[bin];
-    lows[bin] = std::min(lows[bin], value);
-    highs[bin] = std::max(highs[bin], value);
-  });
+  for (const Bins& tally : tally_bricks(image, communicator, Bins(bins, {none}), add_to_bin)) {
+    for (int bin = 0; bin < bins; ++bin) {
+      counts[bin] += tally[bin].count;
+      lows[bin] = std::min(lows[bin], tally[bin].values.low);
+      highs[bin] = std::max(highs[bin], tally[bin].values.high);
+    }
+  }
   communicator.reduce(counts, Reduction::sum);
   communicator.reduce(lows, Reduction::min);
   communicator.reduce(highs, Reduction::max);

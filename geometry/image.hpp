@@ -18,7 +18,7 @@ namespace bora {
 
 enum class ByteOrder { little, big };
 
-/// A TIFF file, a folder of TIFF or PNG slices, a VTI file, or raw voxels with x varying fastest.
+/// A TIFF or PNG file, a folder of TIFF or PNG slices, a VTI file, or raw voxels with x varying fastest.
 struct ImageFile {
   std::filesystem::path path;
   std::optional<Index> shape{};  ///< needed for raw voxels, and checked for the others
@@ -36,6 +36,7 @@ class Image {
   explicit Image(const ImageFile& file);
   /// Values in memory, with x varying fastest.
   Image(Index shape, std::vector<std::uint8_t> values);
+  explicit Image(std::shared_ptr<const ImageSource> source);
 
   /// After the crop.
   Index shape() const { return crop_.size(); }
@@ -50,6 +51,10 @@ class Image {
   std::shared_ptr<const ImageSource> source_;
   Box crop_;
 };
+
+/// Equal spheres that overlap freely, with the value 1 among pores of 0, and periodic along every axis.
+/// `radius` is in voxels, and `porosity` is what such a sample has on average.
+Image random_spheres(Index shape, double radius, double porosity, std::uint64_t seed = 1);
 
 /// Grey values from `low` to `high`, both included.
 struct GreyRange {

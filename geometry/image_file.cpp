@@ -99,11 +99,6 @@ class VtkSource final : public ImageSource {
   bool cells_ = false, upside_down_ = false;
 };
 
-std::shared_ptr<const ImageSource> open_slice(const fs::path& path) {
-  if (lower_case(path.extension()) != ".png") return open_tiff(path);
-  return std::make_shared<VtkSource>(path, vtkNew<vtkPNGReader>());
-}
-
 /// A name with its numbers padded, so that slice9 sorts before slice10.
 std::string natural_key(const fs::path& path) {
   constexpr const char* digits = "0123456789";
@@ -123,21 +118,20 @@ class SliceSource final : public ImageSource {
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
       const fs::path& path = entry.path();
-      const std::string ending = lower_case(path.extension());
       const bool hidden = path.filename().string().starts_with('.');
-      if (!hidden && (ending == ".tif" || ending == ".tiff" || ending == ".png")) slices_.push_back(path);
+      if (!hidden && is_picture(path)) slices_.push_back(path);
     }
     if (slices_.empty())
       refuse_file(folder, error ? error.message() + "." : "The folder holds no .tif, .tiff or .png slices.");
     std::ranges::sort(slices_, {}, natural_key);
-    shape = open_slice(slices_[0])->shape;
+    shape = open_picture(slices_[0])->shape;
     shape.z = std::ssize(slices_);
     whole_slices = true;
   }
 
   void read(const Box& box, const Image::RowVisitor& visit) const override {
     for (std::int64_t z = box.min.z; z < box.max.z; ++z) {
-      const auto slice = open_slice(slices_[z]);
+      const auto slice = open_picture(slices_[z]);
       if (const Index own = slice->shape; own != Index{shape.x, shape.y, 1}) {
         refuse_file(
             slices_[z],
@@ -155,6 +149,16 @@ class SliceSource final : public ImageSource {
 };
 
 }  // namespace
+
+bool is_picture(const fs::path& path) {
+  const std::string ending = lower_case(path.extension());
+  return ending == ".tif" || ending == ".tiff" || ending == ".png";
+}
+
+std::shared_ptr<const ImageSource> open_picture(const fs::path& path) {
+  if (lower_case(path.extension()) != ".png") return open_tiff(path);
+  return std::make_shared<VtkSource>(path, vtkNew<vtkPNGReader>());
+}
 
 std::shared_ptr<const ImageSource> open_slices(const fs::path& folder) {
   return std::make_shared<SliceSource>(folder);

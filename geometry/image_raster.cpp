@@ -1,4 +1,5 @@
 // Puts a voxel image on a grid.
+#include <algorithm>
 #include <map>
 #include <mutex>
 
@@ -12,44 +13,78 @@ namespace {
 /// Which voxels lie in a range, read a brick at a time and kept at a bit each.
 class Segmentation {
  public:
+  /// The bits of one row along x. Empty for a row outside the image.
+  using Row = std::span<const std::uint64_t>;
+
+  /// Whole rows, each padded to whole words.
   struct Brick {
     Box box;
-    std::vector<bool> in_range;
+    std::mutex reading;
+    std::vector<std::uint64_t> bits;
   };
 
   Segmentation(Image image, GreyRange range)
-      : image_(std::move(image)), range_(range), all_{{}, image_.shape()} {}
+      : image_(std::move(image)),
+        range_(range),
+        all_{{}, image_.shape()},
+        row_words_((all_.max.x + 63) / 64) {}
 
-  /// `brick` is the caller's last one, which saves taking the lock.
-  bool in_range(Index voxel, std::shared_ptr<const Brick>& brick) const {
-    if (!all_.contains(voxel)) return false;
-    if (!brick || !brick->box.contains(voxel)) brick = brick_at(voxel);
-    return brick->in_range[brick->box.offset(voxel)];
+  /// `brick` is the caller's last one, which keeps the row alive and saves taking the lock.
+  Row row(std::int64_t y, std::int64_t z, std::shared_ptr<Brick>& brick) const {
+    const Index first{0, y, z};
+    if (!all_.contains(first)) return {};
+    if (!brick || !brick->box.contains(first)) brick = brick_at(first);
+    return Row(brick->bits).subspan(start_of(*brick, first), row_words_);
+  }
+
+  static bool in_range(Row row, std::int64_t x) {
+    const auto place = static_cast<std::uint64_t>(x);
+    return place / 64 < row.size() && (row[place / 64] >> place % 64 & 1) != 0;
   }
 
   Index shape() const { return all_.max; }
 
  private:
-  std::shared_ptr<const Brick> brick_at(Index voxel) const {
-    constexpr std::int64_t most_voxels = std::int64_t{1} << 32;  // 512 MiB
+  std::int64_t start_of(const Brick& brick, Index row) const {
+    return ((row.z - brick.box.min.z) * brick.box.size().y + row.y - brick.box.min.y) * row_words_;
+  }
+
+  std::shared_ptr<Brick> brick_at(Index voxel) const {
+    constexpr std::int64_t most_voxels = std::int64_t{1} << 33;  // 1 GiB
     const Index size = image_.brick(), corner{0, voxel.y - voxel.y % size.y, voxel.z - voxel.z % size.z};
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     if (std::ssize(bricks_) * Box{{}, size}.count() > most_voxels) bricks_.clear();
-    std::shared_ptr<const Brick>& kept = bricks_[all_.offset(corner)];
-    if (kept) return kept;
-    Brick brick{intersect(all_, {corner, corner + size}), {}};
-    brick.in_range.reserve(brick.box.count());
-    image_.read(brick.box, [&](Index, std::span<const double> values) {
-      for (double value : values) brick.in_range.push_back(value >= range_.low && value <= range_.high);
+    std::shared_ptr<Brick>& kept = bricks_[all_.offset(corner)];
+    if (!kept) (kept = std::make_shared<Brick>())->box = intersect(all_, {corner, corner + size});
+    std::shared_ptr<Brick> brick = kept;
+    lock = std::unique_lock(brick->reading, std::defer_lock);
+    lock.lock();
+    if (brick->bits.empty()) brick->bits = read(*brick);
+    return brick;
+  }
+
+  std::vector<std::uint64_t> read(const Brick& brick) const {
+    std::vector<std::uint64_t> bits(brick.box.size().y * brick.box.size().z * row_words_);
+    image_.read(brick.box, [&, range = range_](Index row, std::span<const double> values) {
+      for (std::int64_t at = start_of(brick, row); !values.empty(); ++at) {
+        const std::size_t count = std::min<std::size_t>(values.size(), 64);
+        std::uint64_t word = 0;
+#pragma omp simd reduction(| : word)
+        for (std::size_t n = 0; n < count; ++n)
+          word |= static_cast<std::uint64_t>(values[n] >= range.low && values[n] <= range.high) << n;
+        bits[at] = word;
+        values = values.subspan(count);
+      }
     });
-    return kept = std::make_shared<Brick>(std::move(brick));
+    return bits;
   }
 
   Image image_;
   GreyRange range_;
   Box all_;
+  std::int64_t row_words_;
   mutable std::mutex mutex_;
-  mutable std::map<std::int64_t, std::shared_ptr<const Brick>> bricks_;
+  mutable std::map<std::int64_t, std::shared_ptr<Brick>> bricks_;
 };
 
 class VoxelRaster final : public Raster {
@@ -65,24 +100,27 @@ class VoxelRaster final : public Raster {
     auto result = std::make_unique<Window>(box);
     std::vector<std::int64_t> columns;
     for (auto x = box.min.x; x < box.max.x; ++x) columns.push_back(voxel_at({static_cast<double>(x)}).x);
-    std::shared_ptr<const Segmentation::Brick> brick;
+    std::shared_ptr<Segmentation::Brick> brick;
     Window::State* state = result->states.data();
     for_each_row(box, [&](Index row) {
       const Index first = voxel_at(cast<double>(row));
-      for (std::int64_t x : columns) {
-        const bool within = voxels_->in_range({x, first.y, first.z}, brick);
-        *state++ = within == (inside_ == Inside::solid) ? Window::solid : Window::clear;
-      }
+      const Segmentation::Row bits = voxels_->row(first.y, first.z, brick);
+      state =
+          std::ranges::transform(columns, state, [bits, solid = inside_ == Inside::solid](std::int64_t x) {
+            return Segmentation::in_range(bits, x) == solid ? Window::solid : Window::clear;
+          }).out;
     });
     return result;
   }
 
   bool meets(Vec from, Vec to, const Filter& accept) const override {
-    std::shared_ptr<const Segmentation::Brick> brick;
+    std::shared_ptr<Segmentation::Brick> brick;
     const auto steps = static_cast<std::int64_t>(norm(to - from) * spacing_) + 1;
     for (std::int64_t n = 0; n <= steps; ++n) {
       const Vec point = from + static_cast<double>(n) / static_cast<double>(steps) * (to - from);
-      if (voxels_->in_range(voxel_at(point), brick) && accept(point, -1)) return true;
+      const Index voxel = voxel_at(point);
+      if (Segmentation::in_range(voxels_->row(voxel.y, voxel.z, brick), voxel.x) && accept(point, -1))
+        return true;
     }
     return false;
   }

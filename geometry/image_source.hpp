@@ -15,15 +15,6 @@ class ImageSource {
   bool whole_slices = false;  ///< whether part of a slice costs as much as all of it
 };
 
-struct VoxelType {
-  const char* name;
-  std::int64_t bytes;
-  void (*decode)(const char* bytes, bool swap, std::span<double> values);
-};
-
-/// Null if there is none of that name.
-const VoxelType* find_voxel_type(const std::string& name);
-
 inline constexpr const char* in_colour = "It is in colour. Save it as grey values.";
 
 /// A pixel's value, from its samples: grey, or red, green and blue, and then perhaps opacity.
@@ -38,6 +29,9 @@ void check_shape(Index shape);
 
 std::shared_ptr<const ImageSource> open_raw(const ImageFile& file);
 std::shared_ptr<const ImageSource> open_tiff(const std::filesystem::path& path);
+/// Whether a name is that of a TIFF or PNG file.
+bool is_picture(const std::filesystem::path& path);
+std::shared_ptr<const ImageSource> open_picture(const std::filesystem::path& path);
 std::shared_ptr<const ImageSource> open_slices(const std::filesystem::path& folder);
 std::shared_ptr<const ImageSource> open_vti(const std::filesystem::path& path);
 

@@ -7,6 +7,7 @@
 
 #include "geometry/image_source.hpp"
 #include "geometry/input_file.hpp"
+#include "geometry/number_type.hpp"
 #include "geometry/scene.hpp"
 
 namespace bora {
@@ -48,9 +49,9 @@ struct Layout {
   friend bool operator==(const Layout&, const Layout&) = default;
 
   /// Null for single bits, and for types that there is no use for.
-  const VoxelType* type() const {
+  const NumberType* type() const {
     const char* kind = format == SAMPLEFORMAT_IEEEFP ? "float" : format == SAMPLEFORMAT_INT ? "int" : "uint";
-    return find_voxel_type(fmt::format("{}{}", kind, bits));
+    return find_number_type(fmt::format("{}{}", kind, bits));
   }
 };
 
@@ -142,7 +143,7 @@ class TiffSource final : public ImageSource {
             : TIFFReadEncodedStrip(file, TIFFComputeStrip(file, y, 0), bytes.data(), std::ssize(bytes));
     if (got < (band.max.y - piece.min.y) * row_bytes) refuse_file(path_, damaged);
 
-    const VoxelType* type = layout.type();
+    const NumberType* type = layout.type();
     const Box wanted = intersect(piece, band);
     std::vector<double> samples(wanted.size().x * layout.samples);
     for_each_row(wanted, [&](Index row) {

@@ -202,22 +202,23 @@ class MeshWindow final : public Window {
   std::optional<Crossing> first_crossing(Index cell, int direction, double from, double to) const override {
     const bool forward = direction > rest_direction;
     const Index start = forward ? cell : cell + step_of(direction);
-    // The first of all, and the first that each of the two nudged lines meets.
+    // The first of all, the first that each of the two nudged lines meets, and the first in a closed hole.
     using Place = std::pair<double, std::int32_t>;
     const Place none{infinity, 0};
-    Place any = none, left = none, right = none;
+    Place any = none, left = none, right = none, mended = none;
     for (std::int32_t n = last_hit_[starts_.offset(start)]; n >= 0; n = hits_[n].previous) {
       const Hit& hit = hits_[n];
       if (hit.direction != (forward ? direction : opposite(direction))) continue;
       const Place place{forward ? hit.fraction : 1 - hit.fraction, hit.triangle};
       if (place.first < from || place.first > to) continue;
       any = std::min(any, place);
+      if (!raster_.is_own(hit.triangle)) mended = std::min(mended, place);
       if (hit.sides & 1) left = std::min(left, place);
       if (hit.sides & 2) right = std::min(right, place);
     }
     if (any == none) return {};
     const bool firm = std::max(left, right) != none;
-    const auto [fraction, triangle] = firm ? std::max(left, right) : any;
+    const auto [fraction, triangle] = firm ? std::min(mended, std::max(left, right)) : any;
     return Crossing{fraction, area_vector(raster_.corners(triangle)), raster_.part(triangle), firm};
   }
 

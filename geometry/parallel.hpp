@@ -1,8 +1,10 @@
-// A loop over OpenMP threads that lets exceptions through.
+// Loops over OpenMP threads that let exceptions through.
 #pragma once
 
 #include <cstdint>
 #include <exception>
+
+#include "core/communicator.hpp"
 
 namespace bora {
 
@@ -20,6 +22,14 @@ void parallel_for(std::int64_t count, const Work& work) {
     }
   }
   if (failure) std::rethrow_exception(failure);
+}
+
+/// Collective. The same over the threads of all ranks, each of which takes one stretch of the numbers.
+template <class Work>
+void share_out(std::int64_t count, const Communicator& communicator, const Work& work) {
+  const std::int64_t first = count * communicator.rank() / communicator.size();
+  const std::int64_t end = count * (communicator.rank() + 1) / communicator.size();
+  communicator.agree([&] { parallel_for(end - first, [&](std::int64_t n) { work(first + n); }); });
 }
 
 }  // namespace bora

@@ -121,7 +121,14 @@ struct Path {
     const Point low = b.value < -touching ? b : lowest(a, b);
     if (!(low.value <= touching)) return {};
     if (low.value < -touching) return Crossing{a.value > 0 ? root(a, low) : a.t, {}};
-    return Crossing{low.t, {}, -1, pierces(low.t)};
+    return Crossing{first_touch(a.t, low.t), {}, -1, pierces(low.t)};
+  }
+
+  /// A link that runs along a face touches it over a stretch, of which `on` is any point.
+  double first_touch(double off, double on) const {
+    if (at(on - 1e-4).value > touching) return on;
+    while (on - off > touching) (at(0.5 * (off + on)).value > touching ? off : on) = 0.5 * (off + on);
+    return on;
   }
 
   /// Tells a sheet, which lines on either side meet too, from an edge that the link only grazes.

@@ -15,12 +15,21 @@ void MaterialCounter::add(const Box& part, const Box& box, std::span<const Mater
       constexpr int stride = 16;
       while (end + stride <= length && std::memcmp(cells + end - 1, cells + end, stride) == 0) end += stride;
       while (end < length && cells[end] == cells[x]) ++end;
-      const Box run{row + Index{x, 0, 0}, row + Index{end, 1, 1}};
-      Box& extent = extents_[cells[x]];
-      extent = extent.empty() ? run : Box{lower(extent.min, run.min), upper(extent.max, run.max)};
-      counts_[cells[x]] += end - x;
+      add(cells[x], end - x, {row + Index{x, 0, 0}, row + Index{end, 1, 1}});
     }
   });
+}
+
+void MaterialCounter::add(const MaterialCounter& other) {
+  for (std::size_t n = 0; n < counts_.size(); ++n) {
+    if (other.counts_[n] > 0) add(static_cast<Material>(n), other.counts_[n], other.extents_[n]);
+  }
+}
+
+void MaterialCounter::add(Material material, std::int64_t count, const Box& cells) {
+  Box& extent = extents_[material];
+  extent = counts_[material] == 0 ? cells : Box{lower(extent.min, cells.min), upper(extent.max, cells.max)};
+  counts_[material] += count;
 }
 
 std::vector<MaterialStatistics> MaterialCounter::total(const Communicator& communicator, const Grid& grid,

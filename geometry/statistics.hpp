@@ -24,12 +24,15 @@ class MaterialCounter {
  public:
   /// Counts the cells of `part`, which lies within `box`.
   void add(const Box& part, const Box& box, std::span<const Material> materials);
+  void add(const MaterialCounter& other);
 
   /// Collective. One entry for each name; `names[n]` belongs to material n + 1.
   std::vector<MaterialStatistics> total(const Communicator& communicator, const Grid& grid,
                                         const std::vector<std::string>& names) const;
 
  private:
+  void add(Material material, std::int64_t count, const Box& cells);
+
   std::array<std::int64_t, 256> counts_{};
   std::array<Box, 256> extents_{};
 };

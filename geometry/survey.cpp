@@ -163,6 +163,15 @@ GeometryReport empty_domain(const Scene& scene, DirectionSet directions) {
   return report;
 }
 
+template <class Visit>
+void build_in_parallel(const Geometry& geometry, DirectionSet directions, const Communicator& communicator,
+                       const Visit& visit) {
+  const Grid& grid = geometry.grid();
+  const std::vector<WrappedBox> parts = cut_into_pieces(grid, grid.box(), grid.dimensions == 3 ? 80 : 512);
+  share_out(std::ssize(parts), communicator,
+            [&](std::int64_t n) { visit(geometry.build(parts[n].box, directions)); });
+}
+
 }  // namespace
 
 Survey::Survey(Geometry geometry, DirectionSet directions)
@@ -171,21 +180,31 @@ Survey::Survey(Geometry geometry, DirectionSet directions)
 void Survey::add(const Box& part, const BlockGeometry& block) {
   const Grid& grid = geometry_.grid();
   finder_.add(part, block);
-  counter_.add(part, block.box, block.materials);
+  MaterialCounter counter;
+  counter.add(part, block.box, block.materials);
+  decltype(surfaces_) surfaces{};
+  decltype(excess_) excess{};
   const DirectionSet axes = axis_directions(grid.dimensions);
   for (const WallCell& wall : block.wall_cells) {
     const Index cell = block.box.cell(wall.offset);
     if (!part.contains(cell)) continue;
-    for (const CutLink& link : std::span(block.links).subspan(wall.first_link, std::popcount(wall.cut))) {
-      ++surfaces_[link.material].links;
-      surfaces_[link.material].bounds.add(grid.position(cell) + grid.spacing * link.fraction *
-                                                                    cast<double>(step_of(link.direction)));
-      if (!(axes >> link.direction & 1)) continue;
+    for (const CutLink& link : block.links_of(wall)) {
+      const Vec step = cast<double>(step_of(link.direction));
+      ++surfaces[link.material].links;
+      surfaces[link.material].bounds.add(grid.position(cell) + grid.spacing * link.fraction * step);
+      if (!(axes >> link.direction & 1) || link.fraction == 0.5) continue;
       // The links along any one axis would measure the volume. Those that meet the surface squarely count
       // most.
-      const double share = std::pow(dot(cast<double>(link.normal), cast<double>(step_of(link.direction))), 2);
-      excess_[link.material] += std::llround(share * (link.fraction - 0.5) / fraction_unit);
+      const double share = std::pow(dot(cast<double>(link.normal), step), 2);
+      excess[link.material] += std::llround(share * (link.fraction - 0.5) / fraction_unit);
     }
+  }
+  const std::scoped_lock lock(mutex_);
+  counter_.add(counter);
+  for (std::size_t n = 0; n < surfaces.size(); ++n) {
+    surfaces_[n].links += surfaces[n].links;
+    surfaces_[n].bounds.add(surfaces[n].bounds);
+    excess_[n] += excess[n];
   }
 }
 
@@ -242,37 +261,26 @@ GeometryReport Survey::total(const Communicator& communicator) {
 
 void for_each_part(const Geometry& geometry, DirectionSet directions, const Communicator& communicator,
                    const std::function<void(const Box&, const BlockGeometry&)>& visit) {
-  const Grid& grid = geometry.grid();
-  const std::vector<WrappedBox> parts = cut_into_pieces(grid, grid.box(), grid.dimensions == 3 ? 120 : 1024);
-  const std::int64_t first = std::ssize(parts) * communicator.rank() / communicator.size();
-  const std::int64_t end = std::ssize(parts) * (communicator.rank() + 1) / communicator.size();
   std::mutex mutex;
-  communicator.agree([&] {
-    parallel_for(end - first, [&](std::int64_t n) {
-      const BlockGeometry block = geometry.build(parts[first + n].box, directions);
-      const std::scoped_lock lock(mutex);
-      visit(block.box, block);
-    });
+  build_in_parallel(geometry, directions, communicator, [&](const BlockGeometry& block) {
+    const std::scoped_lock lock(mutex);
+    visit(block.box, block);
   });
 }
 
 GeometryReport survey(const Geometry& geometry, DirectionSet directions, const Communicator& communicator) {
   if (!geometry.has_bodies()) return empty_domain(geometry.scene(), directions);
   Survey all(geometry, directions);
-  for_each_part(geometry, directions, communicator,
-                [&](const Box& part, const BlockGeometry& block) { all.add(part, block); });
+  build_in_parallel(geometry, directions, communicator,
+                    [&](const BlockGeometry& block) { all.add(block.box, block); });
   return all.total(communicator);
 }
 
 FluidCounter fluid_counter(const Geometry& geometry, const Communicator& communicator) {
   return [=](std::span<const Box> boxes) {
     std::vector<std::int64_t> counts(boxes.size());
-    const std::int64_t first = std::ssize(boxes) * communicator.rank() / communicator.size();
-    const std::int64_t end = std::ssize(boxes) * (communicator.rank() + 1) / communicator.size();
-    communicator.agree([&] {
-      parallel_for(end - first,
-                   [&](std::int64_t n) { counts[first + n] = geometry.estimate_fluid(boxes[first + n]); });
-    });
+    share_out(std::ssize(boxes), communicator,
+              [&](std::int64_t n) { counts[n] = geometry.estimate_fluid(boxes[n]); });
     communicator.reduce(counts, Reduction::sum);
     return counts;
   };

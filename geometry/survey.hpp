@@ -42,6 +42,7 @@ class Survey {
   Survey(Geometry geometry, DirectionSet directions);
 
   /// `part` lies within the domain and `block.box`. The parts of all ranks are disjoint, and hold all fluid.
+  /// Safe to call from several threads.
   void add(const Box& part, const BlockGeometry& block);
   /// Collective, and called once. Throws `InputError` if there is no fluid, or if a body, a patch or a disc
   /// touches none.
@@ -50,12 +51,14 @@ class Survey {
  private:
   Geometry geometry_;
   ComponentFinder finder_;
+  std::mutex mutex_;
   std::array<SurfaceReport, 256> surfaces_{};
   std::array<std::int64_t, 256> excess_{};  ///< how far links along the axes reach past half-way
   MaterialCounter counter_;
 };
 
-/// Collective. Builds the whole geometry, a share on each rank, and passes each part with its block.
+/// Collective. Builds the whole geometry, a share on each rank, and passes each part with its block, one
+/// at a time.
 void for_each_part(const Geometry& geometry, DirectionSet directions, const Communicator& communicator,
                    const std::function<void(const Box& part, const BlockGeometry& block)>& visit);
 

@@ -8,11 +8,16 @@
 #include <string_view>
 
 #include "core/error.hpp"
+#include "core/vec.hpp"
 #include "geometry/input_file.hpp"
 
 namespace bora {
 
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+inline bool is_utf16(std::string_view text) {
+  return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
+}
 
 inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\x1A'; }
 
@@ -39,8 +44,7 @@ bool parse_number(std::string_view word, T& value) {
 class TextLines {
  public:
   explicit TextLines(std::string_view text) : text_(text) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-      throw InputError("It is saved as UTF-16. Save it as UTF-8.");
+    if (is_utf16(text)) throw InputError("It is saved as UTF-16. Save it as UTF-8.");
   }
 
   bool next() {
@@ -61,14 +65,14 @@ class TextLines {
         fmt::format("Line {} {}", number_, text_.empty() ? "is cut short: the file is truncated." : reason));
   }
 
-  /// VTK would stop at a decimal comma or a stray letter, and go on with what it had.
-  std::string_view coordinates() const {
-    std::string_view left = rest;
+  /// The three numbers after the keyword.
+  Vec point() {
+    Vec point;
     for (int axis = 0; axis < 3; ++axis) {
-      double value = 0;
-      if (!parse_number(take_word(left), value)) refuse("needs three numbers, written like 1.5 or -2.5e-3.");
+      if (!parse_number(take_word(rest), point[axis]))
+        refuse("needs three numbers, written like 1.5 or -2.5e-3.");
     }
-    return trimmed(rest.substr(0, rest.size() - left.size()));
+    return point;
   }
 
   std::string_view unread() const { return text_; }

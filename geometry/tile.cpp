@@ -7,6 +7,7 @@ namespace bora {
 
 GeometryTile::GeometryTile(const Scene& scene, const Box& box, DirectionSet directions)
     : scene_(scene), box_(box), directions_(directions) {
+  for (int d = 0; d < direction_count; ++d) strides_[d] = box_.offset(box_.min + step_of(d));
   for (const WrappedBox& piece : cut_into_pieces(scene.grid, box, box.count())) {
     if (const int face = scene.face_beyond(piece.box.min); face >= 0) {
       fill(piece.box, scene.faces[face].material);
@@ -48,6 +49,8 @@ void GeometryTile::add_body(Frame& frame, std::size_t body) {
       marks[x] |= states[x] != Window::clear;
     }
   });
+  if (const auto& region = scene_.bodies[body].body.region; region && region->is_voxels())
+    staircases_.set(material);
   if (raster.is_staircase()) return;
   has_views_ = true;
   frame.views.push_back({&scene_.bodies[body], std::move(window)});
@@ -83,9 +86,17 @@ void GeometryTile::label_patches(const Box& part, BlockGeometry& result) const {
 }
 
 void GeometryTile::find_links(const Box& part, DirectionSet directions, BlockGeometry& result) const {
-  std::array<std::int64_t, direction_count> strides{};
-  for (int d = 0; d < direction_count; ++d) strides[d] = box_.offset(box_.min + step_of(d));
+  // Away from bodies and discs, all links to one face along one direction are alike.
+  const bool faces_are_plain = !has_views_ && scene_.discs.empty();
+  std::array<std::array<std::optional<CutLink>, direction_count>, 6> to_faces{};
+  const auto link_to_wall = [&](Index cell, int d) {
+    const int face = scene_.face_beyond(cell + step_of(d));
+    if (face < 0) return link_to_solid(cell, d);
+    if (!faces_are_plain || !to_faces[face][d]) to_faces[face][d] = link_to_face(cell, d, face);
+    return *to_faces[face][d];
+  };
 
+  const bool has_voxels = staircases_.any();
   const std::int64_t length = part.size().x;
   std::vector<std::uint8_t> marked(length + 2);  // whether any cell of a column across the row is
   for_each_row(part, [&](Index row) {
@@ -94,7 +105,7 @@ void GeometryTile::find_links(const Box& part, DirectionSet directions, BlockGeo
     std::ranges::fill(marked, 0);
     for (int d = 0; d < direction_count; d += 3) {
       if (scene_.grid.dimensions == 2 && component(d, 2) != 0) continue;
-      const std::uint8_t* marks = &marks_[start + strides[d]];
+      const std::uint8_t* marks = &marks_[start + strides_[d]];
       std::uint8_t* any = marked.data();
 #pragma omp simd
       for (std::int64_t x = 0; x < length + 2; ++x) any[x] |= marks[x];
@@ -104,13 +115,14 @@ void GeometryTile::find_links(const Box& part, DirectionSet directions, BlockGeo
       const Index cell = row + Index{x, 0, 0};
       WallCell wall{result.box.offset(cell), std::ssize(result.links), 0};
       for_each_in(directions, [&](int d) {
-        const std::int64_t neighbour = start + x + strides[d];
-        if (!marks_[start + x] && !marks_[neighbour]) return;
+        const std::int64_t neighbour = start + x + strides_[d];
+        const bool is_near = marks_[start + x] || marks_[neighbour];
         if (materials_[neighbour] != fluid_material) {
-          const int face = scene_.face_beyond(cell + step_of(d));
-          result.links.push_back(face < 0 ? link_to_solid(cell, d) : link_to_face(cell, d, face));
-        } else if (const auto cut = link_to_fluid(cell, d)) {
+          result.links.push_back(link_to_wall(cell, d));
+        } else if (const auto cut = is_near ? link_to_fluid(cell, d) : std::nullopt) {
           result.links.push_back(*cut);
+        } else if (const Material pinch = has_voxels ? pinching(start + x, d) : no_material) {
+          result.links.push_back(make_link(cell, d, {}, pinch));
         } else {
           return;
         }

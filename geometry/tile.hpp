@@ -1,6 +1,8 @@
 // Materials and cut links for a small box and the cells around it.
 #pragma once
 
+#include <bitset>
+
 #include "geometry/scene.hpp"
 
 namespace bora {
@@ -45,11 +47,14 @@ class GeometryTile {
   CutLink link_to_face(Index cell, int direction, int face) const;
   CutLink link_to_solid(Index cell, int direction) const;
   std::optional<CutLink> link_to_fluid(Index cell, int direction) const;
+  Material pinching(std::int64_t offset, int direction) const;
 
   const Scene& scene_;
   Box box_;
   DirectionSet directions_;
   bool has_views_ = false;
+  std::bitset<256> staircases_;  ///< the materials of voxel images in the tile
+  std::array<std::int64_t, direction_count> strides_{};
   std::vector<Frame> frames_;
   std::vector<Material> materials_;
   std::vector<std::uint8_t> marks_;  ///< 1 for a cell that is not fluid, or is near a surface

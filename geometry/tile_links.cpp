@@ -121,6 +121,23 @@ CutLink GeometryTile::link_to_solid(Index cell, int direction) const {
   return make_link(cell, direction, hit, materials_[box_.offset(cell + step)]);
 }
 
+// Pores that share only an edge or a corner do not connect. Gives the material of the voxels between them, or
+// none if some way through the cells' faces is open.
+Material GeometryTile::pinching(std::int64_t offset, int direction) const {
+  Material blocker = no_material;
+  for (int axis = 0, stride = 1; axis < 3; ++axis, stride *= 3) {
+    const int step = component(direction, axis) * stride;
+    if (step == 0) continue;
+    if (direction - step == rest_direction) return no_material;
+    const std::int64_t next = offset + strides_[rest_direction + step];
+    const Material found =
+        staircases_[materials_[next]] ? materials_[next] : pinching(next, direction - step);
+    if (found == no_material) return no_material;
+    blocker = std::max(blocker, found);
+  }
+  return blocker;
+}
+
 // Both ends ask the same question, so they get the same answer.
 std::optional<CutLink> GeometryTile::link_to_fluid(Index cell, int direction) const {
   const bool forward = direction > rest_direction;
