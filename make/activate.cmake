@@ -1,8 +1,9 @@
 # Writes `activate`, and puts the chosen MPI's launcher beside the programs.
 
 # Lets Open MPI run as root, and start more ranks than there are cores (4 and 5 each have a name for that).
+# Unless it maps by slot, 5 then ignores a host file's slots and puts every rank on the first host.
 set(run_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-                    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+                    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=slot:oversubscribe)
 if(BORA_SANITIZE)
   list(APPEND run_environment ASAN_OPTIONS=detect_leaks=0) # MPI leaks, from plug-ins that it has unloaded
 endif()
