@@ -75,6 +75,7 @@ class TextLines {
     return point;
   }
 
+  std::int64_t number() const { return number_; }
   std::string_view unread() const { return text_; }
 
   std::string keyword;  ///< the first word, in lower case

@@ -64,6 +64,8 @@ CommandLine CommandLine::command(const std::string& name, const std::string& des
       std::make_shared<Parser>(Parser{parser_->root, parser_->app->add_subcommand(name, description)}));
 }
 
+bool CommandLine::is_chosen() const { return parser_->app->parsed(); }
+
 void CommandLine::numbers(const std::string& name, const std::string& help, NumberKind kind,
                           const std::vector<double>& preset,
                           const std::function<void(const std::vector<double>&)>& assign) {
@@ -101,6 +103,18 @@ void CommandLine::option(const std::string& name, std::string& variable, const s
     variable = words[0];
   });
   option->type_name("TEXT")->default_str(variable);
+}
+
+void CommandLine::option(const std::string& name, Words& variable, const std::string& help) {
+  parser_->add(name, help, heading_, [&variable](const Words& words) { variable.push_back(words[0]); });
+}
+
+void CommandLine::argument(const std::string& name, std::string& variable, const std::string& help) {
+  const auto assign = [&variable](const Words& words) {
+    variable = words[0];
+    return true;
+  };
+  parser_->app->add_option(name, CLI::callback_t(assign), help)->required(variable.empty());
 }
 
 void CommandLine::option(const std::string& name, bool& variable, const std::string& help) {

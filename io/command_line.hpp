@@ -32,6 +32,7 @@ class CommandLine {
 
   /// A command within this one, as `doctor` is within `bora`. The user must then choose one.
   CommandLine command(const std::string& name, const std::string& description);
+  bool is_chosen() const;
   /// Later options appear under this heading in the help.
   void heading(std::string text) { heading_ = std::move(text); }
 
@@ -55,6 +56,10 @@ class CommandLine {
   void option(const std::string& name, std::vector<std::int64_t>& variable, const std::string& help,
               Range range = {});
   void option(const std::string& name, std::string& variable, const std::string& help);
+  /// Keeps every value that it is given, in order.
+  void option(const std::string& name, std::vector<std::string>& variable, const std::string& help);
+  /// A word with no dashes before it. It is needed unless the variable has a default.
+  void argument(const std::string& name, std::string& variable, const std::string& help);
   /// Takes no value, and turns the variable from its default to the opposite.
   void option(const std::string& name, bool& variable, const std::string& help);
 

@@ -25,7 +25,8 @@ constexpr double usable_share = 0.94;
     return text;
   };
   const bool gpu = plan.machine.device == Device::gpu;
-  throw InputError(fmt::format(
+  const std::string& source = plan.setup.domain.source;
+  throw InputError((source.empty() ? "" : source + ": ") + fmt::format(
       "A grid of {} cells needs {:.3g} GB of {}memory for each rank, but {:.3g} GB is free. About {} would fit. "
       "Lower the resolution, {}or use more {}.",
       describe(1), bytes / 1e9, gpu ? "GPU " : "", bytes / excess / 1e9, describe(shrink),

@@ -20,6 +20,7 @@ struct Domain {
   double spacing = 0;  ///< m
   std::array<bool, 3> periodic{};
   Placement placement = Placement::centred;
+  std::string source{};  ///< where a file sets the spacing, for the refusal of a grid that does not fit
 
   static Domain square(double side, std::int64_t resolution, Placement placement = Placement::centred) {
     return {2, {}, {side, side}, side / static_cast<double>(resolution), {}, placement};
