@@ -92,4 +92,16 @@ struct LoadInput {
   double quantum = 1;
 };
 
+/// A point of a wall, whose stress is a weighted sum of some cells'.
+struct ShearPoint {
+  Vec normal;
+  std::int64_t first_term = 0, end_term = 0;
+  Vec3<std::int32_t> site;  ///< one of those cells, in the global grid
+};
+
+struct ShearTerm {
+  std::int64_t cell = 0;  ///< in the arena
+  double weight = 0;
+};
+
 }  // namespace bora

@@ -1,11 +1,12 @@
-// Measures what crosses a surface's links in the coming step: momentum, for the force, and mass.
+// Measures what the fluid does to a surface: the momentum and mass that cross its links, and the shear
+// stress.
 #pragma once
 
 #include "boundary/rules.hpp"
 
 namespace bora {
 
-/// The x range of a piece is a range of `input.cells`.
+/// Sums over the coming step. The x range of a piece is a range of `input.cells`.
 template <class Sc>
 struct MeasureCells {
   LoadInput input;
@@ -34,6 +35,33 @@ struct MeasureCells {
     load.torque = cross(cast<double>(cell.boundary.cell.site), load.force);
     load.outflow = std::rint(load.outflow / input.quantum) * input.quantum;
     total += load;
+  }
+};
+
+/// The viscous stress that the fluid exerts along a wall.
+template <class Sc>
+struct MeasureShear {
+  const ShearPoint* points;
+  const ShearTerm* terms;
+  const void* field;
+  Coefficients<typename Sc::Real> coefficients;
+  Vec* stresses;
+
+  BORA_PORTABLE void operator()(std::int64_t i) const {
+    const ShearPoint point = points[i];
+    Vec traction;
+    for (std::int64_t k = point.first_term; k < point.end_term; ++k) {
+      const auto state = Sc::load(field, terms[k].cell);
+      // The viscous stress is the mean of the stored one before and after the collision, turned round.
+      const Vec scaled =
+          -0.5 * (1 + coefficients.keep_at(state, point.site)) * terms[k].weight * point.normal;
+      unroll<Sc::dimensions>([&]<int A>() { traction[A] += state.normal(A) * scaled[A]; });
+      for_each_pair<Sc::dimensions>([&]<int A, int B>() {
+        traction[A] += state.shear(A, B) * scaled[B];
+        traction[B] += state.shear(A, B) * scaled[A];
+      });
+    }
+    stresses[i] = traction - dot(traction, point.normal) * point.normal;
   }
 };
 

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <vector>
 
+#include "geometry/mesh.hpp"
+#include "geometry/region.hpp"
 #include "io/console.hpp"
 
 namespace bora {
@@ -54,6 +56,54 @@ std::string describe_decomposition(const Decomposition& parts) {
   return text;
 }
 
+/// In the form that a case file takes.
+void add_caps(const Body& body, Lines& lines) {
+  constexpr std::size_t most = 24;
+  const Mesh* mesh = body.region->mesh();
+  if (mesh == nullptr || body.inside != Inside::fluid) return;
+  const std::vector<Cap> caps = find_caps(*mesh);
+  if (caps.empty()) return;
+  lines.push_back(
+      fmt::format("Flat caps and open ends of \"{}\" that can be openings, the largest first:", body.name));
+  const auto list = [](Vec it) { return fmt::format("[{:.7g}, {:.7g}, {:.7g}]", it.x, it.y, it.z); };
+  for (const Cap& cap : std::span(caps).first(std::min(most, caps.size()))) {
+    lines.push_back(fmt::format("  disc = {{ centre = {}, normal = {}, radius = {:.7g} }}  # {}, {:.4g} m2{}",
+                                list(cap.disc.centre), list(cap.disc.normal), cap.disc.radius,
+                                cap.open ? "open end" : "cap", cap.area,
+                                cap.part.empty() ? "" : ", part " + cap.part));
+  }
+  if (caps.size() > most) lines.push_back(fmt::format("  and {} smaller ones", caps.size() - most));
+}
+
+void add_flow(const FlowReport& flow, const Plan& plan, Lines& lines) {
+  for (std::size_t n = 0; n < plan.force_gauges.size(); ++n) {
+    const Force &last = flow.last.forces[n], &mean = flow.mean.forces[n];
+    const ForceGauge& gauge = plan.force_gauges[n];
+    lines.push_back(
+        fmt::format("Force on {}: drag={:.6g} N; Cd={:.6g}; Cl={:.6g}; referenceArea={:g} m2\n  mean from "
+                    "{:g} s: Cd={:.6g}; Cl={:.6g}",
+                    gauge.name, dot(last.force, gauge.drag), last.cd, last.cl, gauge.reference_area,
+                    flow.mean.from, mean.cd, mean.cl));
+    if (const Cycle& cycle = flow.cycles[n]; cycle.period > 0) {
+      lines.push_back(fmt::format("  last cycle: Strouhal={:.5g}; peakCd={:.6g}; peakCl={:.6g}",
+                                  cycle.strouhal, cycle.peak_cd, cycle.peak_cl));
+    }
+  }
+  const std::vector<const Surface*> openings = plan.openings();
+  for (std::size_t n = 0; n < openings.size(); ++n) {
+    const auto& [outflow, pressure] = flow.last.openings[n];
+    lines.push_back(fmt::format("Opening {}: {}={:.6g} m3/s; pressure={:.6g} Pa", openings[n]->name,
+                                outflow < 0 ? "inflow" : "outflow", std::abs(outflow), pressure));
+  }
+  if (flow.imbalance)
+    lines.push_back(
+        fmt::format("Mass balance: outflow less inflow is {:.2g}% of the flow", 100 * *flow.imbalance));
+  for (const WallReport& wall : flow.walls) {
+    lines.push_back(fmt::format("Wall shear stress on {}: mean={:.5g} Pa; max={:.5g} Pa", wall.name,
+                                wall.mean, wall.max));
+  }
+}
+
 std::string describe_status(const Summary& summary, const Simulation& simulation) {
   const std::string when =
       fmt::format("after {}, at time {:g} s", counted(simulation.step(), "step"), simulation.time());
@@ -76,6 +126,7 @@ std::string describe_plan(const std::string& name, const Plan& plan, std::int64_
   lines.push_back(
       fmt::format("Flow: Re={:g}; Mach={:.3g}; tau={:.6g}", plan.reynolds, plan.mach, plan.relaxation_time));
   for (const std::string& note : plan.notes) lines.push_back("  " + note);
+  for (const Body& body : plan.setup.bodies) add_caps(body, lines);
   lines.push_back(describe_decomposition(plan.decomposition));
   lines.push_back(fmt::format("Memory needed: {}{}, of {} free",
                               format_bytes(static_cast<double>(plan.device_bytes)),
@@ -107,6 +158,7 @@ std::string describe_outcome(const Summary& summary, const Simulation& simulatio
     lines.push_back(fmt::format("Flow: meanDensity={:.8g} kg/m3; maxSpeed={:.4g} m/s", flow->mean_density,
                                 flow->max_speed));
   }
+  if (summary.flow) add_flow(*summary.flow, simulation.plan(), lines);
   lines.push_back(fmt::format("Speed: {:.0f} MLUPS; set-up {}, steps {}, output {}",
                               mlups(summary, simulation), format_duration(summary.setup_seconds),
                               format_duration(summary.step_seconds),

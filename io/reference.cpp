@@ -23,4 +23,10 @@ Result relative_error(Simulation& simulation, const std::string& source,
           fmt::format("Relative L2 error against {}: {:.3f}%", source, 100 * error)};
 }
 
+Result compared(const std::string& name, double value, double reference) {
+  return {name, value,
+          fmt::format("{}={:.6g}; reference={:.6g}; error={:+.3f}%", name, value, reference,
+                      100 * (value / reference - 1))};
+}
+
 }  // namespace bora

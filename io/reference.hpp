@@ -26,4 +26,7 @@ struct VelocityProfile {
 Result relative_error(Simulation& simulation, const std::string& source,
                       const std::vector<VelocityProfile>& profiles);
 
+/// A result that prints with its reference value, and how far from that it is.
+Result compared(const std::string& name, double value, double reference);
+
 }  // namespace bora

@@ -54,6 +54,7 @@ class Run {
     try {
       step_and_write();
       summary_.diagnostics = simulation_.diagnostics();
+      summary_.flow = report_flow(simulation_);
       if (hooks_.measurement) summary_.results = hooks_.measurement(simulation_);
     } catch (const DivergenceError& error) {
       summary_.status = Status::diverged;

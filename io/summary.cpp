@@ -46,6 +46,61 @@ void add_problem(Json& json, const Simulation& simulation) {
   json["materials"] = materials(simulation);
 }
 
+void add_geometry(Json& json, const Plan& plan) {
+  const GeometryReport& report = plan.report;
+  Json& geometry = json["geometry"];
+  geometry["fluid_volume"] = report.fluid_volume;
+  geometry["fluid_pieces"] = report.components.size();
+  for (const BodyReport& body : report.bodies) {
+    Json& entry = geometry["bodies"][body.name];
+    entry["voxel_volume"] = body.voxel_volume;
+    if (body.mesh_volume) entry["mesh_volume"] = *body.mesh_volume;
+  }
+}
+
+Json triple(Vec vector) { return {vector.x, vector.y, vector.z}; }
+
+Json to_json(const Force& it) {
+  return {{"force", triple(it.force)}, {"torque", triple(it.torque)}, {"cd", it.cd}, {"cl", it.cl}};
+}
+
+Json to_json(const OpeningFlow& it) { return {{"outflow", it.outflow}, {"pressure", it.pressure}}; }
+
+template <class Reading>
+Json with_mean(const Reading& last, const Reading& mean, const MeanReadings& window) {
+  Json entry = to_json(last);
+  entry["mean"] = to_json(mean);
+  entry["mean"]["window"] = {window.from, window.time};
+  return entry;
+}
+
+void add_flow(Json& json, const FlowReport& flow, const Plan& plan) {
+  for (std::size_t n = 0; n < plan.force_gauges.size(); ++n) {
+    const ForceGauge& gauge = plan.force_gauges[n];
+    Json& entry = json["forces"][gauge.name] = with_mean(flow.last.forces[n], flow.mean.forces[n], flow.mean);
+    entry["reference_area"] = gauge.reference_area;
+    entry["centre"] = triple(gauge.centre);
+    entry["drag_direction"] = triple(gauge.drag);
+    entry["lift_direction"] = triple(gauge.lift);
+    if (const Cycle& cycle = flow.cycles[n]; cycle.period > 0) {
+      entry["cycle"] = {{"period", cycle.period},
+                        {"strouhal", cycle.strouhal},
+                        {"peak_cd", cycle.peak_cd},
+                        {"peak_cl", cycle.peak_cl}};
+    }
+  }
+  const std::vector<const Surface*> openings = plan.openings();
+  for (std::size_t n = 0; n < openings.size(); ++n) {
+    Json& entry = json["openings"][openings[n]->name] =
+        with_mean(flow.last.openings[n], flow.mean.openings[n], flow.mean);
+    entry["area"] = openings[n]->facts.area;
+  }
+  if (flow.imbalance) json["mass_imbalance"] = *flow.imbalance;
+  for (const WallReport& wall : flow.walls) {
+    json["wall_shear"][wall.name] = {{"area", wall.area}, {"mean", wall.mean}, {"max", wall.max}};
+  }
+}
+
 void add_machine(Json& json, const Simulation& simulation) {
   const Plan& plan = simulation.plan();
   const Machine& machine = plan.machine;
@@ -82,6 +137,8 @@ std::string summary_json(const Summary& summary, const Simulation& simulation) {
     json["max_speed"] = flow->max_speed;
     json["unsteadiness"] = simulation.unsteadiness();
   }
+  add_geometry(json, simulation.plan());
+  if (summary.flow) add_flow(json, *summary.flow, simulation.plan());
   for (const Result& result : summary.results) json["results"][result.name] = result.value;
   add_machine(json, simulation);
   json["mlups"] = mlups(summary, simulation);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "io/flow_report.hpp"
 #include "io/run.hpp"
 #include "io/timeline.hpp"
 
@@ -20,6 +21,7 @@ struct Summary {
   std::int64_t timed_steps = 0;  ///< those in `step_seconds`: a batch that diverges is in neither
   std::optional<Diagnostics> diagnostics{};
   Results results{};
+  std::optional<FlowReport> flow{};
 };
 
 /// Millions of fluid cells updated in each second spent on steps.

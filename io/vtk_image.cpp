@@ -1,16 +1,13 @@
 #include "io/vtk_image.hpp"
 
 #include <vtkAOSDataArrayTemplate.h>
-#include <vtkErrorCode.h>
 #include <vtkImageData.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkSmartPointer.h>
 #include <vtkXMLImageDataWriter.h>
 
-#include <cerrno>
-
-#include "io/files.hpp"
+#include "io/vtk_file.hpp"
 
 namespace bora {
 namespace {
@@ -23,25 +20,6 @@ vtkSmartPointer<vtkDataArray> view(const char* name, std::vector<T>& values, int
   array->SetNumberOfComponents(components);
   array->SetArray(values.data(), static_cast<vtkIdType>(values.size()), 1);
   return array;
-}
-
-void save(vtkImageData* image, const std::filesystem::path& path) {
-  vtkNew<vtkXMLImageDataWriter> writer;
-  writer->SetInputData(image);
-  writer->SetFileName(path.c_str());
-  writer->SetDataModeToAppended();
-  writer->EncodeAppendedDataOff();
-  writer->SetCompressorTypeToNone();
-  writer->SetHeaderTypeToUInt64();
-
-  // VTK would print its own messages, on every rank, beside the one that is thrown here.
-  const int display = vtkObject::GetGlobalWarningDisplay();
-  vtkObject::GlobalWarningDisplayOff();
-  errno = 0;
-  const bool written = writer->Write() == 1 && writer->GetErrorCode() == vtkErrorCode::NoError;
-  const int error = errno;
-  vtkObject::SetGlobalWarningDisplay(display);
-  if (!written) throw write_error(path, error != 0 ? error : EIO);
 }
 
 }  // namespace
@@ -59,7 +37,7 @@ void write_image(const std::filesystem::path& path, const Grid& grid, Fields<Rea
   image->GetPointData()->SetVectors(view("velocity", fields.velocity, 3));
   image->GetPointData()->SetScalars(view("pressure", fields.pressure, 1));
   image->GetPointData()->AddArray(view("material", fields.material, 1));
-  save(image, path);
+  save_xml(*vtkNew<vtkXMLImageDataWriter>(), *image, path);
 }
 
 template void write_image(const std::filesystem::path&, const Grid&, Fields<float>);

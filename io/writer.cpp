@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "io/flow_writers.hpp"
 
 namespace bora {
 
@@ -15,7 +16,8 @@ Writer::Writer(std::string file_name, Schedule schedule)
 }
 
 std::vector<std::unique_ptr<Writer>> make_writers(const std::string& case_name, const Plan& plan) {
-  std::vector<std::unique_ptr<Writer>> writers;
+  std::vector<std::unique_ptr<Writer>> writers = make_history_writers(plan);
+  if (plan.setup.wall_shear) writers.push_back(make_wall_shear_writer(*plan.setup.wall_shear));
   for (const Output& output : plan.setup.outputs) {
     writers.push_back(
         std::visit([&](const auto& kind) { return make_writer(kind, case_name, plan); }, output));

@@ -1,10 +1,11 @@
 #include "solver/interpolation.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <span>
+
+#include "solver/fit.hpp"
 
 namespace bora {
 namespace {
@@ -18,45 +19,7 @@ double cubic_weight(std::int64_t node, double t) {
   return weight;
 }
 
-constexpr int term_count = 10;
-using Terms = std::array<double, term_count>;
-
-Terms monomials(Vec r) {
-  return {1, r.x, r.y, r.z, r.x * r.x, r.y * r.y, r.z * r.z, r.x * r.y, r.x * r.z, r.y * r.z};
-}
-
-/// The weights that give a fitted quadratic's value at the origin from its values at `offsets`, in spacings.
-std::vector<double> fit_weights(const std::vector<Vec>& offsets) {
-  const auto nearness = [](Vec r) { return std::exp(-dot(r, r) / 2) / (dot(r, r) + 1e-6); };
-  std::array<Terms, term_count> normal{};
-  for (const Vec& offset : offsets) {
-    const Terms terms = monomials(offset);
-    const double weight = nearness(offset);
-    for (int i = 0; i < term_count; ++i) {
-      for (int j = 0; j < term_count; ++j) normal[i][j] += weight * terms[i] * terms[j];
-    }
-  }
-  // Terms that the points cannot tell apart, as in a gap one cell wide, go to the lower order.
-  for (int i = 1; i < term_count; ++i) normal[i][i] += i < 4 ? 1e-10 : 1e-7;
-
-  Terms solution{1};
-  for (int pivot = 0; pivot < term_count; ++pivot) {
-    for (int i = 0; i < term_count; ++i) {
-      if (i == pivot) continue;
-      const double factor = normal[i][pivot] / normal[pivot][pivot];
-      for (int j = pivot; j < term_count; ++j) normal[i][j] -= factor * normal[pivot][j];
-      solution[i] -= factor * solution[pivot];
-    }
-  }
-  std::vector<double> weights;
-  for (const Vec& offset : offsets) {
-    const Terms terms = monomials(offset);
-    double sum = 0;
-    for (int i = 0; i < term_count; ++i) sum += terms[i] * solution[i] / normal[i][i];
-    weights.push_back(nearness(offset) * sum);
-  }
-  return weights;
-}
+double nearness(Vec r) { return std::exp(-dot(r, r) / 2) / (dot(r, r) + 1e-6); }
 
 /// The fluid cells that can be reached from the one nearest to `at` without crossing a wall, however thin.
 std::vector<Index> reachable_cells(const BlockGeometry& geometry, DirectionSet directions, Vec at) {
@@ -90,7 +53,7 @@ Interpolation fit(const Plan& plan, const BlockGeometry& geometry, DirectionSet 
   std::vector<Vec> offsets;
   Interpolation result;
   for (const Index& cell : cells) offsets.push_back(cast<double>(cell) - at);
-  const std::vector<double> pressure = fit_weights(offsets);
+  const std::vector<double> pressure = fit_weights(offsets, Fit::quadratic, nearness);
   for (const WallCell& wall : geometry.wall_cells) {
     const Index cell = geometry.box.cell(wall.offset);
     if (std::ranges::find(cells, cell) == cells.end()) continue;
@@ -101,7 +64,7 @@ Interpolation fit(const Plan& plan, const BlockGeometry& geometry, DirectionSet 
       result.walls.push_back({&surface, crossing_of(plan.grid(), cell, cut)});
     }
   }
-  const std::vector<double> velocity = fit_weights(offsets);
+  const std::vector<double> velocity = fit_weights(offsets, Fit::quadratic, nearness);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     result.terms.push_back({plan.grid().wrap(cells[i]), velocity[i], pressure[i]});
   }

@@ -53,6 +53,8 @@ class Kernels {
                        void* corrections) = 0;
 
   virtual void measure(Queue& queue, Pieces pieces, const LoadInput& input, Load* loads) = 0;
+  virtual void shear(Queue& queue, std::span<const ShearPoint> points, const ShearTerm* terms,
+                     const void* field, Vec* stresses) = 0;
 
   virtual void copy(Queue& queue, Pieces pieces, const void* from, void* to) = 0;
   virtual void write(Queue& queue, Pieces pieces, const double* values, bool uniform, void* field) = 0;

@@ -63,7 +63,7 @@ MeanReadings mean_since(std::span<const Readings> history, double from) {
   return mean;
 }
 
-Cycle last_cycle(std::span<const Readings> history, std::size_t gauge) {
+Cycle last_cycle(std::span<const Readings> history, std::size_t gauge, const Scales& scales) {
   if (history.empty()) return {};
   const auto cd = [&](std::size_t n) { return history[n].forces[gauge].cd; };
   const auto cl = [&](std::size_t n) { return history[n].forces[gauge].cl; };
@@ -76,7 +76,8 @@ Cycle last_cycle(std::span<const Readings> history, std::size_t gauge) {
   const auto time_of = [&](std::size_t n) {
     return std::lerp(history[n - 1].time, history[n].time, (level - cl(n - 1)) / (cl(n) - cl(n - 1)));
   };
-  const Cycle cycle{time_of(rises[0]) - time_of(rises[1]), peak(rises[1], rises[0], cd),
+  const double period = time_of(rises[0]) - time_of(rises[1]);
+  const Cycle cycle{period, scales.length / scales.velocity / period, peak(rises[1], rises[0], cd),
                     peak(rises[1], rises[0], cl)};
   return cycle.peak_cl - level > 1e-3 * std::abs(cycle.peak_cd) ? cycle : Cycle{};
 }

@@ -40,9 +40,10 @@ MeanReadings mean_since(std::span<const Readings> history, double from);
 /// The last whole cycle of a history, between two times at which the lift rises through its mean.
 struct Cycle {
   double period = 0;  ///< s; 0 if the lift does not oscillate
+  double strouhal = 0;
   double peak_cd = 0, peak_cl = 0;
 };
 
-Cycle last_cycle(std::span<const Readings> history, std::size_t gauge);
+Cycle last_cycle(std::span<const Readings> history, std::size_t gauge, const Scales& scales);
 
 }  // namespace bora

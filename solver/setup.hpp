@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/grid.hpp"
@@ -24,6 +25,11 @@ struct Domain {
 
   static Domain square(double side, std::int64_t resolution, Placement placement = Placement::centred) {
     return {2, {}, {side, side}, side / static_cast<double>(resolution), {}, placement};
+  }
+  /// With a cell to spare on each side, for a body that encloses the fluid.
+  static Domain around(const Bounds& bounds, double spacing) {
+    const Bounds wider = bounds.grown(spacing);
+    return {3, wider.min, wider.max, spacing};
   }
   static Domain cube(double side, std::int64_t resolution, Placement placement = Placement::centred) {
     return {3, {}, {side, side, side}, side / static_cast<double>(resolution), {}, placement};
@@ -67,6 +73,14 @@ struct Forces {
   std::optional<double> mean_from{};  ///< s; by default, means are over the second half of the run
 };
 
+/// Asks for the shear stress on no-slip walls.
+struct WallShear {
+  std::vector<std::string>
+      on{};  ///< bodies or boundaries; by default all bodies, or the faces if there are none
+  std::optional<double> cycle{};   ///< s, for the mean and the oscillatory index; by default a table's period
+  std::optional<double> period{};  ///< s between files; by default there is one, at the end
+};
+
 Grid make_grid(const Domain& domain);
 
 struct Setup {
@@ -78,6 +92,7 @@ struct Setup {
   InitialState initial;
   Numerics numerics;
   Forces forces;
+  std::optional<WallShear> wall_shear;
   Stop stop;
   std::vector<Output> outputs;
 };

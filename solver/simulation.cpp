@@ -14,6 +14,7 @@
 #include "solver/readout.hpp"
 #include "solver/steadiness.hpp"
 #include "solver/stepper.hpp"
+#include "solver/wall_shear.hpp"
 
 namespace bora {
 namespace {
@@ -57,6 +58,7 @@ struct Simulation::Parts {
     materials = subdomain->materials.total(communicator, plan.grid(), names);
     if (fluid_cells() == 0) throw InputError("The domain holds no fluid.");
     stepper.emplace(*subdomain);
+    if (plan.setup.wall_shear) shear.emplace(*subdomain);
     steadiness.emplace(*subdomain, fluid_cells());
     initial_excess = mean_excess();
     steadiness->observe(0);
@@ -74,7 +76,7 @@ struct Simulation::Parts {
          {steps_between_checks, plan.pace.history_steps, std::int64_t{plan.pace.coupling_steps}}) {
       if (interval > 0) steps = std::min(steps, interval - step % interval);
     }
-    return steps;
+    return shear ? std::min(steps, shear->next_step() - step) : steps;
   }
 
   /// Collective.
@@ -88,6 +90,7 @@ struct Simulation::Parts {
 
   /// Collective. The history and the outlets share one measurement.
   void measure_what_is_due() {
+    if (shear && shear->next_step() == step) shear->observe();
     std::vector<Load> loads;
     if (is_due(step, plan.pace.history_steps)) {
       loads = take_readings();
@@ -105,6 +108,7 @@ struct Simulation::Parts {
     recorder.numbers("initial_excess", [&](auto&& visit) { visit(initial_excess); });
     subdomain->drive.outlets.record(recorder);
     steadiness->record(recorder);
+    if (shear) shear->record(recorder);
     record_history(recorder, plan, history);
   }
 
@@ -159,6 +163,7 @@ struct Simulation::Parts {
   std::optional<Stepper> stepper;
   std::optional<Steadiness> steadiness;
   std::optional<Meter> meter;
+  std::optional<ShearMeter> shear;
   Readings readings;
   std::vector<Readings> history;
   std::vector<MaterialStatistics> materials;
@@ -215,6 +220,8 @@ const Readings& Simulation::readings() {
 }
 
 const std::vector<Readings>& Simulation::history() const { return parts_->history; }
+
+ShearMeter* Simulation::wall_shear() { return parts_->shear ? &*parts_->shear : nullptr; }
 
 MeanReadings Simulation::mean_readings() {
   std::vector<Readings> rows = history();

@@ -11,6 +11,7 @@
 
 namespace bora {
 
+class ShearMeter;
 class Subdomain;
 
 /// The flow at a point. In a domain with no pressure opening, the mean pressure is zero.
@@ -73,6 +74,8 @@ class Simulation {
   const std::vector<Readings>& history() const;
   /// Over the window that the set-up's `Forces` states, up to now.
   MeanReadings mean_readings();
+  /// Null unless the set-up has a `WallShear`.
+  ShearMeter* wall_shear();
 
   /// Interpolated to second order or better, also beside walls. NaN where there is no fluid near the point.
   std::vector<Sample> sample(std::span<const Vec> points);

@@ -45,6 +45,12 @@ class KernelSet final : public Kernels {
     Loops::reduce(queue, pieces, loads, MeasureCells<Sc>{input, coefficients_});
   }
 
+  void shear(Queue& queue, std::span<const ShearPoint> points, const ShearTerm* terms, const void* field,
+             Vec* stresses) override {
+    Loops::for_each(queue, std::ssize(points),
+                    MeasureShear<Sc>{points.data(), terms, field, coefficients_, stresses});
+  }
+
   void copy(Queue& queue, Pieces pieces, const void* from, void* to) override {
     Loops::for_each(queue, pieces, CopyCells<Sc>{from, to});
   }

@@ -11,25 +11,16 @@ using namespace bora;
 
 namespace {
 
-constexpr Execution in_doubles{.precision = Precision::fp64};
-
-/// The error of a flow against a velocity field, where that is finite.
-double error_against(Simulation& simulation, const VectorField& exact) {
-  const Grid& grid = simulation.plan().grid();
-  const std::vector<double> found = test::whole_flow(simulation);
-  std::vector<double> expected(found.size());
-  for_each_cell(grid.box(), [&](Index cell) {
-    const Vec velocity = exact(grid.position(cell));
-    for (int a = 0; a < 3; ++a) expected[4 * grid.box().offset(cell) + a] = velocity[a];
-  });
-  return test::velocity_error(found, expected);
-}
+using test::error_against;
+using test::in_doubles;
 
 /// A Taylor-Green vortex in the plane of the axes a and b, refined at a fixed relaxation time.
 double taylor_green_error(Lattice lattice, int a, int b, int resolution) {
   const double pi = std::numbers::pi, viscosity = 0.5;
   Setup setup;
-  setup.domain = {.dimensions = lattice == Lattice::d2q9 ? 2 : 3, .spacing = 2 * pi / resolution, .periodic = {true, true, true}};
+  setup.domain = {.dimensions = lattice == Lattice::d2q9 ? 2 : 3,
+                  .spacing = 2 * pi / resolution,
+                  .periodic = {true, true, true}};
   setup.domain.max = setup.domain.spacing * Vec{2, 2, 2};
   setup.domain.max[a] = setup.domain.max[b] = 2 * pi;
   setup.scales = {.length = 1, .velocity = 1};
@@ -45,7 +36,8 @@ double taylor_green_error(Lattice lattice, int a, int b, int resolution) {
   setup.initial = {vortex, [=](Vec at) { return (std::cos(2 * at[a]) + std::cos(2 * at[b])) / 4; }};
   Simulation simulation(make_plan(setup, test::machine(), in_doubles));
   simulation.advance(resolution * resolution / 4);
-  return error_against(simulation, [&](Vec at) { return std::exp(-2 * viscosity * simulation.time()) * vortex(at); });
+  return error_against(simulation,
+                       [&](Vec at) { return std::exp(-2 * viscosity * simulation.time()) * vortex(at); });
 }
 
 /// Flow along x between two solid slabs whose faces lie `q` of a link from the outermost of `cells` cells.
@@ -76,7 +68,8 @@ Setup cavity(double reynolds, int resolution) {
 
 std::vector<double> steady_flow(const Setup& setup, Precision precision) {
   Simulation simulation(make_plan(setup, test::machine(), {.precision = precision}));
-  while (!simulation.is_steady(1e-5) && simulation.time() < 300) simulation.advance(simulation.check_interval());
+  while (!simulation.is_steady(1e-5) && simulation.time() < 300)
+    simulation.advance(simulation.check_interval());
   CHECK(simulation.is_steady(1e-5));
   return test::whole_flow(simulation);
 }
@@ -142,7 +135,8 @@ TEST_CASE("a cavity with interpolated walls keeps its mean density") {
 
 TEST_CASE("a 16-bit cavity settles within 2e-3 of FP64, and is seen to settle") {
   const Setup setup = cavity(GENERATE(100, 1000), 64);
-  CHECK(test::velocity_error(steady_flow(setup, Precision::fp16), steady_flow(setup, Precision::fp64)) < 2e-3);
+  CHECK(test::velocity_error(steady_flow(setup, Precision::fp16), steady_flow(setup, Precision::fp64)) <
+        2e-3);
 }
 
 TEST_CASE("a flow that is still speeding up is not steady") {

@@ -12,7 +12,8 @@ using namespace bora;
 
 namespace {
 
-/// Awkward problems: prime and thin sizes, periodic seams, moving walls, a curved body, a plate of no thickness.
+/// Awkward problems: prime and thin sizes, periodic seams, moving walls, a curved body, a plate of no
+/// thickness.
 class RandomFlows {
  public:
   explicit RandomFlows(unsigned seed) : random_(seed) {}
@@ -27,10 +28,12 @@ class RandomFlows {
     const int dimensions = lattice == Lattice::d2q9 ? 2 : 3;
     const Index cells = dimensions == 2 ? Index{pick({13, 67, 293}), pick({11, 29}), 1}
                                         : Index{pick({11, 37, 71}), pick({11, 19}), pick({2, 7, 13})};
-    const std::array periodic{pick({true, false}), pick({true, false, false}), dimensions == 3 && pick({true, false})};
+    const std::array periodic{pick({true, false}), pick({true, false, false}),
+                              dimensions == 3 && pick({true, false})};
     Setup setup = test::lattice_setup(dimensions, cells, pick({0.56, 0.8}), periodic);
     setup.numerics.lattice = lattice;
-    setup.numerics.wall_rule = pick({WallRule::automatic, WallRule::automatic, WallRule::one_cell, WallRule::half_way});
+    setup.numerics.wall_rule =
+        pick({WallRule::automatic, WallRule::automatic, WallRule::one_cell, WallRule::half_way});
     if (cells.z != 2) setup.domain.placement = pick({Placement::centred, Placement::on_faces});
     setup.fluid.acceleration = pick({Vec{}, Vec{2e-5, -1e-5, 1e-5}});
     setup.initial.velocity = [](Vec at) {
@@ -40,8 +43,32 @@ class RandomFlows {
     const Vec size = setup.domain.max;
     const double depth = dimensions == 3 ? size.z / 2 : 0;
     if (pick({true, false})) setup.bodies.push_back({"ball", sphere({size.x / 2, size.y / 2, depth}, 2.7)});
-    if (pick({true, false})) setup.bodies.push_back({"plate", box({1.3, 2.25, -1}, {size.x / 2, 2.25, size.z})});
+    if (pick({true, false}))
+      setup.bodies.push_back({"plate", box({1.3, 2.25, -1}, {size.x / 2, 2.25, size.z})});
     return setup;
+  }
+
+  /// Every kind of opening, meeting walls, mirrors and a body at edges and corners.
+  Setup open_setup() {
+    Setup open = setup();
+    open.domain.periodic = {};
+    const Vec size = open.domain.max;
+    const double area = size.y * (open.domain.dimensions == 3 ? size.z : 1);
+    const Signal pulse = periodic({{0, 0}, {20, 0.02 * area}, {45, 0.01 * area}}, 64);
+    const auto gust = [](Vec at, double time) { return Vec{0.02 + 0.01 * std::sin(at.y + time / 9)}; };
+    open.boundaries = {
+        pick({inlet(Face::xmin, {0.02, 0.001}), inlet(Face::xmin, gust), flow_inlet(Face::xmin, pulse)}),
+        pick({outlet(Face::xmax), outlet(Face::xmax).with_sponge(4), windkessel(Face::xmax, 0.01, 900, 0.1)}),
+        pick({symmetry(Face::rest), wall(Face::rest).with_force()})};
+    const Disc side{{size.x * 0.7, size.y + 1e-9, size.z / 2}, {0, 1}, 2.6};
+    open.boundaries.push_back(pick({flow_split(side, 0.3), resistance(side, 0.05), pressure(side, 1e-4)}));
+    if (pick({true, false})) open.initial = {};
+    open.bodies = {
+        {"ball",
+         sphere({size.x / 3, pick({1.2, size.y / 2}), open.domain.dimensions == 3 ? size.z / 2 : 0}, 2.7)}};
+    if (pick({true, false})) open.wall_shear = {.cycle = 16.0};
+    if (!open.wall_shear && pick({true, false})) open.boundaries.push_back(free_slip("ball"));
+    return open;
   }
 
   Execution execution(Precision precision, int ranks) {
@@ -71,13 +98,44 @@ void check_agreement(Device device, int trials) {
   }
 }
 
+/// Every number that is measured on the way, or that a restart needs, under its name.
+void require_same(const Records& found, const Records& expected) {
+  for (auto [name, values] : expected) {
+    std::vector<double> others = found.at(name);
+    REQUIRE(others.size() == values.size());
+    for (std::size_t n = 0; n < values.size(); ++n) {
+      if (std::isinf(values[n]) && others[n] == values[n]) others[n] = values[n] = 0;
+    }
+    CAPTURE(name);
+    if (others != values) REQUIRE(test::largest_error(others, values) < 1e-11);
+  }
+}
+
+void check_openings(Device device, int trials) {
+  const Machine machine = test::machine(device, Communicator::world());
+  RandomFlows flows(5);
+  for (int trial = 0; trial < trials; ++trial) {
+    const Setup setup = flows.open_setup();
+    const Execution execution = flows.execution(Precision::fp64, machine.communicator.size());
+    CAPTURE(trial, execution.blocks, execution.steps_per_pass, execution.halo_width, execution.buffers);
+    Simulation alone(make_plan(setup, test::machine(), test::in_doubles)),
+        shared(make_plan(setup, machine, execution));
+    const int steps = flows.pick({37, 37, 260});
+    alone.advance(steps);
+    for (const int part : {7, steps - 7}) shared.advance(part);
+    REQUIRE(test::largest_error(test::whole_flow(shared), test::whole_flow(alone)) < 1e-12);
+    require_same(shared.records(), alone.records());
+  }
+}
+
 /// The same device gives the same bits, whatever the decomposition and the passes.
 void check_same_bits(Device device, Precision precision, int trials) {
   const Machine machine = test::machine(device, Communicator::world()), alone = test::machine(device);
   RandomFlows flows(11);
   for (int trial = 0; trial < trials; ++trial) {
     const Setup setup = flows.setup();
-    Execution execution = flows.execution(precision, machine.communicator.size()), plain{.precision = precision};
+    Execution execution = flows.execution(precision, machine.communicator.size()),
+              plain{.precision = precision};
     plain.steps_per_pass = 1;
     if (precision == Precision::fp16) {  // which rounds once in each pass
       plain.steps_per_pass = execution.steps_per_pass = 2;
@@ -110,7 +168,8 @@ std::vector<double> textbook_cavity(Index cells, double relaxation_time, double 
         const Index source = cell - step_of(i);
         const bool from_lid = source.y == cells.y && box.contains({source.x, 0, source.z});
         const double f = box.contains(source) ? from[box.offset(source)][i]
-                                              : from[box.offset(cell)][opposite(i)] + (from_lid ? 6 * S::weight(i) * c.x * lid : 0);
+                                              : from[box.offset(cell)][opposite(i)] +
+                                                    (from_lid ? 6 * S::weight(i) * c.x * lid : 0);
         excess += f;
         momentum += f * c;
         for (int a = 0; a < 3; ++a) flux.at(a) += f * c[a] * c;
@@ -119,8 +178,10 @@ std::vector<double> textbook_cavity(Index cells, double relaxation_time, double 
       for (int a = 0; a < 3; ++a) flux.at(a) -= momentum[a] * velocity;
       State<S::dimensions, double> state{};
       state.excess() = excess;
-      for (int a = 0; a < S::dimensions; ++a) flow[4 * box.offset(cell) + a] = state.velocity(a) = velocity[a];
-      for (int a = 0; a < S::march; ++a) state.stored_normal(a) = flux.at(a)[a] - (flux[0].x + flux[1].y + flux[2].z) / S::dimensions;
+      for (int a = 0; a < S::dimensions; ++a)
+        flow[4 * box.offset(cell) + a] = state.velocity(a) = velocity[a];
+      for (int a = 0; a < S::march; ++a)
+        state.stored_normal(a) = flux.at(a)[a] - (flux[0].x + flux[1].y + flux[2].z) / S::dimensions;
       for_each_pair<S::dimensions>([&]<int A, int B>() { state.shear(A, B) = flux[A][B]; });
       collide<S>(state, 1 - 1 / relaxation_time, to[box.offset(cell)]);
     });
@@ -148,6 +209,15 @@ TEST_CASE("stored moments give the same cavity as stored populations") {
 
 TEST_CASE("ranks, blocks, halos and buffers change nothing in FP64", "[parallel]") {
   check_agreement(Device::cpu, 16);
+}
+
+TEST_CASE("flows, forces and flow rates are the same with openings, walls and corners on seams",
+          "[parallel]") {
+  check_openings(Device::cpu, 14);
+}
+
+TEST_CASE("the GPU's openings, forces and wall shear stress agree with the CPU's", "[parallel][gpu]") {
+  check_openings(Device::gpu, 28);
 }
 
 TEST_CASE("FP32 and 16-bit flows are the same to the bit on any decomposition", "[parallel]") {

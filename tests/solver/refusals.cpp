@@ -11,11 +11,14 @@ using namespace bora;
 
 namespace {
 
-void check_refused(const std::string& cause, const std::function<void(Setup&)>& spoil, const Execution& execution = {}) {
+void check_refused(const std::string& cause, const std::function<void(Setup&)>& spoil,
+                   const Execution& execution = {}) {
   Setup setup = test::lattice_setup(3, {12, 12, 12}, 0.6);
   setup.numerics = {};
   spoil(setup);
-  const auto start = [&] { Simulation(make_plan(setup, test::machine(Device::cpu, Communicator::world()), execution)); };
+  const auto start = [&] {
+    Simulation(make_plan(setup, test::machine(Device::cpu, Communicator::world()), execution));
+  };
   CAPTURE(cause);
   CHECK_THROWS_AS(start(), InputError);
   CHECK_THROWS_WITH(start(), ContainsSubstring(cause));
@@ -33,7 +36,8 @@ TEST_CASE("a set-up that cannot work is refused on every rank, by its cause", "[
   check_refused("would fit", [](Setup& setup) { setup.domain.spacing = 1e-4; });
   check_refused("speed of sound", [](Setup& setup) { setup.numerics.lattice_velocity = 0.6; });
   check_refused("D2Q9", [](Setup& setup) { setup.numerics.lattice = Lattice::d2q9; });
-  check_refused("Two boundaries", [](Setup& setup) { setup.boundaries = {wall(Face::xmin), wall(Face::xmin)}; });
+  check_refused("Two boundaries",
+                [](Setup& setup) { setup.boundaries = {wall(Face::xmin), wall(Face::xmin)}; });
   check_refused("no body has that name", [](Setup& setup) { setup.boundaries = {wall("wing")}; });
   check_refused("periodic", [](Setup& setup) {
     setup.domain.periodic[0] = true;
@@ -45,12 +49,37 @@ TEST_CASE("a set-up that cannot work is refused on every rank, by its cause", "[
   check_refused("16-bit", [](Setup& setup) { setup.fluid.viscosity = 100; }, {.precision = Precision::fp16});
 }
 
-TEST_CASE("a flow that is driven past the speed of sound is reported as diverged on every rank", "[parallel]") {
+TEST_CASE("an ill-posed set of boundaries is refused on every rank, by its cause", "[parallel]") {
+  const auto refused = [](const std::string& cause, const std::vector<Boundary>& boundaries) {
+    check_refused(cause, [&](Setup& setup) { setup.boundaries = boundaries; });
+  };
+  const Boundary in = flow_inlet(Face::xmin, 1.0), out = outlet(Face::xmax);
+  refused("no way out", {in});
+  refused("no way out", {in, flow_inlet(Face::xmax, -0.9)});
+  refused("must move along itself", {moving_wall(Face::ymax, {0, 0.01, 0})});
+  refused("add up to 0.7", {in, flow_split(Face::xmax, 0.3), flow_split(Face::ymax, 0.4)});
+  refused("less than 1", {in, out, flow_split(Face::ymax, 1)});
+  refused("need a velocity or flow-rate inlet", {out, flow_split(Face::ymax, 0.5)});
+  refused("not negative", {in, resistance(Face::xmax, -1)});
+  refused("distal resistance", {in, windkessel(Face::xmax, 1, 1, 0)});
+  refused("far from flat", {flow_inlet({Face::xmin, Face::ymin}, 1.0), out});
+  refused("not finite", {inlet(Face::xmin, [](Vec at) { return Vec{0.01 * std::sqrt(at.y - 3)}; }), out});
+  refused("to have a sponge", {in, outlet(Disc{{12, 6, 6}, {1, 0, 0}, 3}).with_sponge(2)});
+  check_refused("No outlet connects", [&](Setup& setup) {
+    setup.bodies = {{"dam", box({5.2, -1, -1}, {5.2, 13, 13})}};
+    setup.boundaries = {in, out};
+  });
+  check_refused("no wall has that name", [](Setup& setup) { setup.wall_shear = {.on = {"aorta"}}; });
+}
+
+TEST_CASE("a flow that is driven past the speed of sound is reported as diverged on every rank",
+          "[parallel]") {
   Setup setup = test::lattice_setup(2, {16, 16, 1}, 0.6, {true, true, false});
   const Precision precision = GENERATE(Precision::fp32, Precision::fp16);
   // 16-bit storage ends at 0.25, which the first check would miss if values wrapped.
   setup.fluid.acceleration.x = precision == Precision::fp16 ? 0.5 / 256 : 1.0 / 256;
-  Simulation simulation(make_plan(setup, test::machine(Device::cpu, Communicator::world()), {.precision = precision}));
+  Simulation simulation(
+      make_plan(setup, test::machine(Device::cpu, Communicator::world()), {.precision = precision}));
   CHECK_THROWS_AS(simulation.advance(1000), DivergenceError);
   CHECK(simulation.step() == 256);
 }

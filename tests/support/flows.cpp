@@ -9,7 +9,8 @@
 namespace bora::test {
 
 Machine machine(Device device, const Communicator& communicator) {
-  Machine chosen = Machine::choose(communicator, device == Device::cpu ? DeviceChoice::cpu : DeviceChoice::automatic);
+  Machine chosen =
+      Machine::choose(communicator, device == Device::cpu ? DeviceChoice::cpu : DeviceChoice::automatic);
   if (chosen.device != device) BORA_SKIP("there is no GPU");
   return chosen;
 }
@@ -68,6 +69,17 @@ double velocity_error(const std::vector<double>& found, const std::vector<double
     scale += std::pow(expected[i], 2);
   }
   return std::sqrt(error / scale);
+}
+
+double error_against(Simulation& simulation, const VectorField& exact) {
+  const Grid& grid = simulation.plan().grid();
+  const std::vector<double> found = whole_flow(simulation);
+  std::vector<double> expected(found.size());
+  for_each_cell(grid.box(), [&](Index cell) {
+    const Vec velocity = exact(grid.position(cell));
+    for (int a = 0; a < 3; ++a) expected[4 * grid.box().offset(cell) + a] = velocity[a];
+  });
+  return velocity_error(found, expected);
 }
 
 }  // namespace bora::test

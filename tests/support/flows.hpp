@@ -8,6 +8,8 @@
 
 namespace bora::test {
 
+inline constexpr Execution in_doubles{.precision = Precision::fp64};
+
 /// Skips the test if a GPU is asked for and there is none.
 Machine machine(Device device = Device::cpu, const Communicator& communicator = Communicator::self());
 
@@ -25,5 +27,8 @@ double largest_error(const std::vector<double>& found, const std::vector<double>
 
 /// The L2 norm of the difference in velocity, over that of `expected`.
 double velocity_error(const std::vector<double>& found, const std::vector<double>& expected);
+
+/// Collective. `velocity_error` against a field, which must be zero where there is no fluid.
+double error_against(Simulation& simulation, const VectorField& exact);
 
 }  // namespace bora::test

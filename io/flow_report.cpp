@@ -1,0 +1,43 @@
+#include "io/flow_report.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "solver/wall_shear.hpp"
+
+namespace bora {
+namespace {
+
+std::vector<WallReport> report_walls(ShearMeter& meter, const Plan& plan) {
+  const std::vector<Vec> stresses = meter.stresses();
+  std::map<Material, WallReport> sums;
+  for (std::size_t n = 0; n < stresses.size(); ++n) {
+    const WallFacet& facet = meter.facets()[n];
+    WallReport& sum = sums[facet.material];
+    sum.area += facet.area;
+    sum.mean += facet.area * norm(stresses[n]);
+    sum.max = std::max(sum.max, norm(stresses[n]));
+  }
+  std::vector<WallReport> walls;
+  for (const auto& [material, sum] : sums)
+    walls.push_back({plan.surface(material).name, sum.area, sum.mean / sum.area, sum.max});
+  return walls;
+}
+
+}  // namespace
+
+FlowReport report_flow(Simulation& simulation) {
+  const Plan& plan = simulation.plan();
+  FlowReport report{simulation.readings(), simulation.mean_readings(), {}};
+  for (std::size_t n = 0; n < plan.force_gauges.size(); ++n) {
+    report.cycles.push_back(last_cycle(simulation.history(), n, plan.setup.scales));
+  }
+  double in = 0, out = 0;
+  for (const OpeningFlow& opening : report.last.openings)
+    (opening.outflow < 0 ? in : out) += std::abs(opening.outflow);
+  if (in + out > 0) report.imbalance = (out - in) / std::max(in, out);
+  if (ShearMeter* meter = simulation.wall_shear()) report.walls = report_walls(*meter, plan);
+  return report;
+}
+
+}  // namespace bora

@@ -1,0 +1,30 @@
+// What a run ends with on its bodies, openings and walls.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "solver/simulation.hpp"
+
+namespace bora {
+
+/// The magnitude of the shear stress over one wall.
+struct WallReport {
+  std::string name;
+  double area = 0;           ///< m²
+  double mean = 0, max = 0;  ///< Pa
+};
+
+struct FlowReport {
+  Readings last;
+  MeanReadings mean;
+  std::vector<Cycle> cycles;          ///< one for each force gauge
+  std::optional<double> imbalance{};  ///< outflow less inflow at the end, over the larger of them
+  std::vector<WallReport> walls{};
+};
+
+/// Collective.
+FlowReport report_flow(Simulation& simulation);
+
+}  // namespace bora
