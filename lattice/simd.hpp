@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 #include <xsimd/xsimd.hpp>
 
@@ -12,6 +14,22 @@ namespace bora {
 
 template <class Real>
 using Simd = xsimd::batch<Real>;
+
+/// The compiler's own vector type, which converts between widths and selects by sign where xsimd does not.
+template <class Lane, std::size_t Count = Simd<Lane>::size>
+using NativeVector [[gnu::vector_size(Count * sizeof(Lane))]] = Lane;
+
+inline constexpr std::array<std::int32_t, 16> lane_indices{0, 1, 2,  3,  4,  5,  6,  7,
+                                                           8, 9, 10, 11, 12, 13, 14, 15};
+
+/// Loads one value for each lane, converting it if need be.
+template <class Batch, class Stored>
+BORA_PORTABLE Batch load_lanes(const Stored* from) {
+  NativeVector<Stored, Batch::size> stored;
+  std::memcpy(&stored, from, sizeof stored);
+  const auto lanes = __builtin_convertvector(stored, NativeVector<typename Batch::value_type>);
+  return Batch(reinterpret_cast<typename Batch::register_type>(lanes));
+}
 
 template <class R>
 struct Arithmetic<xsimd::batch<R>> {
@@ -25,13 +43,50 @@ struct Arithmetic<xsimd::batch<R>> {
   static BORA_PORTABLE T root(T a) { return xsimd::sqrt(a); }
   static BORA_PORTABLE T max(T a, T b) { return xsimd::max(a, b); }
 
+  /// `mask` should be a constant. One bit is shifted to the sign, which needs no register to hold the mask.
   template <class U>
   static BORA_PORTABLE U where_any(Bits bits, std::uint32_t mask, U yes, U no) {
-    return xsimd::select(reinterpret<typename U::batch_bool_type>((bits & Bits(mask)) == Bits(0)), no, yes);
+    using Vector = NativeVector<Lane>;
+    const auto words = reinterpret_cast<Vector>(bits.data);
+    const auto chosen = std::has_single_bit(mask) ? signed_of(words << std::countl_zero(Lane{mask})) < 0
+                                                  : (words & mask) != 0;
+    using Values = NativeVector<typename U::value_type>;
+    const Values result = chosen ? reinterpret_cast<Values>(yes.data) : reinterpret_cast<Values>(no.data);
+    return U(reinterpret_cast<typename U::register_type>(result));
   }
 
   static BORA_PORTABLE bool any(Bits bits, std::uint32_t mask) {
     return !xsimd::all((bits & Bits(mask)) == Bits(0));
+  }
+
+  /// Bit i tells whether lane i has any bit of the mask.
+  static BORA_PORTABLE std::uint32_t lanes_with(Bits bits, std::uint32_t mask) {
+    const auto has = ((bits & Bits(mask)) != Bits(0)).data;
+#if defined(__AVX512F__)
+    return has;
+#elif defined(__AVX__)
+    return sizeof(R) == 4 ? _mm256_movemask_ps(_mm256_castsi256_ps(has))
+                          : _mm256_movemask_pd(_mm256_castsi256_pd(has));
+#else
+    std::uint32_t set = 0;
+    for (std::size_t lane = 0; lane < T::size; ++lane)
+      set |= (reinterpret_cast<NativeVector<Lane>>(has)[lane] & 1) << lane;
+    return set;
+#endif
+  }
+
+  /// Adds to one lane alone.
+  static BORA_PORTABLE T add_in_lane(T sums, int lane, R value) {
+#ifdef __AVX512F__
+    if constexpr (sizeof(R) == 4) {
+      return _mm512_mask_add_ps(sums, 1U << lane, sums, T(value));
+    } else {
+      return _mm512_mask_add_pd(sums, 1U << lane, sums, T(value));
+    }
+#else
+    return xsimd::select(load_lanes<T>(lane_indices.data()) == T(static_cast<R>(lane)), sums + T(value),
+                         sums);
+#endif
   }
 
   static BORA_PORTABLE T from_signed(Bits bits) {
@@ -41,49 +96,54 @@ struct Arithmetic<xsimd::batch<R>> {
   static BORA_PORTABLE T from_bits(Bits bits) { return reinterpret<T>(bits); }
 
  private:
+  template <class V>
+  static BORA_PORTABLE auto signed_of(V words) {
+    return reinterpret_cast<NativeVector<std::make_signed_t<Lane>>>(words);
+  }
+
   template <class To, class From>
   static BORA_PORTABLE To reinterpret(From from) {
     return To(reinterpret_cast<typename To::register_type>(from.data));
   }
 };
 
-/// Loads one value for each lane, widening it if need be.
-template <class Batch, class Stored>
-BORA_PORTABLE Batch load_lanes(const Stored* from) {
-  using Lane = typename Batch::value_type;
-  if constexpr (std::is_same_v<Lane, Stored>) {
-    return Batch::load_unaligned(from);
-  } else {
-    std::array<Lane, Batch::size> lanes;
-    for (std::size_t i = 0; i < Batch::size; ++i) lanes[i] = from[i];
-    return Batch::load_unaligned(lanes.data());
-  }
-}
-
-/// Stores the lanes at an aligned place, narrowing them if need be. `past_cache` spares the read of the old
+/// Stores the lanes at an aligned place, narrowing them if need be. `PastCache` spares the read of the old
 /// contents that an ordinary store costs: a third of a sweep's memory traffic.
-template <class Batch, class Stored>
-BORA_PORTABLE void store_lanes(Batch batch, Stored* to, [[maybe_unused]] bool past_cache) {
-  using Lane = typename Batch::value_type;
-  if constexpr (std::is_same_v<Lane, Stored>) {
-#if defined(__AVX512F__)
-    if (past_cache) return _mm512_stream_ps(reinterpret_cast<float*>(to), reinterpret_cast<__m512>(batch.data));
-#elif defined(__AVX__)
-    if (past_cache) return _mm256_stream_ps(reinterpret_cast<float*>(to), reinterpret_cast<__m256>(batch.data));
-#endif
-    batch.store_aligned(to);
-  } else {
-    std::array<Lane, Batch::size> lanes;
-    batch.store_unaligned(lanes.data());
-    for (std::size_t i = 0; i < Batch::size; ++i) to[i] = static_cast<Stored>(lanes[i]);
+template <bool PastCache, class Batch, class Stored>
+BORA_PORTABLE void store_lanes(Batch batch, Stored* to) {
+  using Narrow = NativeVector<Stored, Batch::size>;
+  const auto stored =
+      __builtin_convertvector(reinterpret_cast<NativeVector<typename Batch::value_type>>(batch.data), Narrow);
+#ifdef __AVX__
+  if constexpr (PastCache && sizeof stored == 64) {
+    return _mm512_stream_ps(reinterpret_cast<float*>(to), reinterpret_cast<__m512>(stored));
+  } else if constexpr (PastCache && sizeof stored == 32) {
+    return _mm256_stream_ps(reinterpret_cast<float*>(to), reinterpret_cast<__m256>(stored));
+  } else if constexpr (PastCache) {
+    return _mm_stream_ps(reinterpret_cast<float*>(to), reinterpret_cast<__m128>(stored));
   }
+#endif
+  std::memcpy(to, &stored, sizeof stored);
 }
 
-/// Makes stores past the cache visible to other threads.
-inline void finish_stores() {
-#ifdef __AVX__
-  _mm_sfence();
+/// A thread's time in a sweep. Within it, subnormal numbers count as zero: they fill the fluid ahead of a
+/// run's first sound wave, and some processors take a hundred cycles over each. At its end, stores past the
+/// cache become visible to other threads.
+class SweepScope {
+#ifdef __SSE2__
+ public:
+  SweepScope() { _mm_setcsr(control_ | flush_to_zero | denormals_are_zero); }
+  SweepScope(const SweepScope&) = delete;
+  SweepScope& operator=(const SweepScope&) = delete;
+  ~SweepScope() {
+    _mm_setcsr(control_);
+    _mm_sfence();
+  }
+
+ private:
+  static constexpr unsigned flush_to_zero = 0x8000, denormals_are_zero = 0x40;
+  unsigned control_ = _mm_getcsr();
 #endif
-}
+};
 
 }  // namespace bora
