@@ -126,12 +126,17 @@ class Examination {
   void check_links(Machine machine) {
     if (ranks_.size() == 1) return;
     const bool has_device_halos = std::exchange(machine.device_halos, false);
-    if (!try_link(machine, machine.device == Device::gpu ? "through pinned host memory" : "between CPUs")) {
+    const RingResult host =
+        try_link(machine, machine.device == Device::gpu ? "through pinned host memory" : "between CPUs");
+    if (!host.is_intact)
       faults_.emplace_back("Messages arrive corrupted. Have the network and its MPI checked.");
-    }
+    if (!has_device_halos) return;
     machine.device_halos = true;
-    if (has_device_halos && !try_link(machine, "as device pointers")) {
+    const RingResult device = try_link(machine, "as device pointers");
+    if (!device.is_intact) {
       faults_.emplace_back("Messages sent as device pointers arrive corrupted. Run with --halo host.");
+    } else if (device.seconds > 2 * host.seconds) {
+      notes_.emplace_back("MPI seems to have no direct way between these GPUs: --halo host is faster.");
     }
   }
 
@@ -194,7 +199,8 @@ class Examination {
     }
   }
 
-  bool try_link(const Machine& machine, const std::string& way) const {
+  /// The time is that of the large messages.
+  RingResult try_link(const Machine& machine, const std::string& way) const {
     constexpr std::size_t large_words = 4 << 20;
     const RingResult small = exchange_in_ring(machine, 2, 50),
                      large = exchange_in_ring(machine, large_words, 4);
@@ -202,7 +208,7 @@ class Examination {
     say(fmt::format("messages {}: {}; 8 bytes in {:.1f} µs, 16 MiB at {:.2f} GB/s each way", way,
                     is_intact ? "right" : "WRONG", 1e6 * small.seconds,
                     1e-9 * large_words * sizeof(std::uint32_t) / large.seconds));
-    return is_intact;
+    return {is_intact, large.seconds};
   }
 
   Communicator ranks_;

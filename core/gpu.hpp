@@ -27,6 +27,9 @@ bool is_built();
 Survey survey();
 /// The versions of CUDA that the driver offers and that the program uses.
 std::string driver();
+/// Takes a card before MPI starts, going round those in sight by `place`. Surveys then find no other. Faults
+/// are left for `survey` and `open` to report.
+void reserve(int place);
 /// Makes a card of the survey this process's own. Throws if it cannot run this program's code.
 void open(int card);
 std::int64_t free_memory();

@@ -14,6 +14,7 @@ namespace bora {
 namespace {
 
 std::atomic<int> own_card = 0;
+bool is_reserved = false;
 
 /// 0 without a driver.
 int driver_version() {
@@ -95,6 +96,7 @@ Survey survey() {
 
   Survey found;
   for (int index = 0; index < count; ++index) {
+    if (is_reserved && index != own_card) continue;
     cudaDeviceProp card{};
     check(cudaGetDeviceProperties(&card, index), "looking for GPUs");
     const std::vector<unsigned char> uuid(std::begin(card.uuid.bytes), std::end(card.uuid.bytes));
@@ -108,8 +110,16 @@ std::string driver() {
   return fmt::format("offers CUDA {}; the program uses {}", dotted(driver_version()), dotted(CUDART_VERSION));
 }
 
+void reserve(int place) {
+  int count = 0;
+  is_reserved =
+      cudaGetDeviceCount(&count) == cudaSuccess && count > 0 && cudaSetDevice(place % count) == cudaSuccess;
+  if (is_reserved) own_card = place % count;
+  cudaGetLastError();
+}
+
 void open(int card) {
-  own_card = card;
+  if (!is_reserved) own_card = card;
   const auto queue = create_queue(false);
   add_indices(*queue, nullptr, 0);  // finds out now, not after the set-up, whether our code runs on this card
   queue->finish();

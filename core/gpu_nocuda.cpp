@@ -13,6 +13,7 @@ namespace {
 bool is_built() { return false; }
 Survey survey() { return {{}, "this build has no GPU code (`make PROFILE=gpu_openmpi` builds it)"}; }
 std::string driver() { return "not used by this build"; }
+void reserve(int) {}
 void open(int) { refuse(); }
 std::int64_t free_memory() { refuse(); }
 void add_indices(Queue&, std::uint32_t*, std::size_t) { refuse(); }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <initializer_list>
 
@@ -72,6 +73,11 @@ std::string Launcher::conflict_with(const mpi::Library& library, std::optional<i
       kind == Kind::slurm
           ? "Give srun the --mpi option that suits this MPI (`srun --mpi=list`), or use its mpirun."
           : launcher_remedy());
+}
+
+std::optional<int> rank_on_host(const Environment& environment) {
+  const char* name = first_set(environment, {"OMPI_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID"});
+  return name ? std::optional(std::max(0, leading_number(environment(name)))) : std::nullopt;
 }
 
 std::string launcher_remedy() {

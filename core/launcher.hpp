@@ -33,6 +33,9 @@ struct Launcher {
   std::string conflict_with(const mpi::Library& library, std::optional<int> joined = {}) const;
 };
 
+/// This rank's number among those on its host, if the launcher tells. MPI need not have started.
+std::optional<int> rank_on_host(const Environment& environment);
+
 /// How to get the right mpirun.
 std::string launcher_remedy();
 

@@ -90,6 +90,9 @@ void set_defaults(bool for_gpu) {
   if (for_gpu && gpu::is_built() && has_driver && open_mpi_switch("opal_built_with_cuda_support")) {
     prefer("opal_cuda_support", "1");
     prefer("shmem", "posix");  // CUDA cannot pin memory that a file backs, and Open MPI warns of each attempt
+    // Open MPI 5 copies straight from GPU to GPU only if the rank's GPU is open when it starts, and stays the
+    // same. Otherwise it silently goes through the host in small pieces, at under 1 GB/s.
+    if (const auto place = rank_on_host(process_environment)) gpu::reserve(*place);
   }
 }
 

@@ -151,6 +151,12 @@ TEST_CASE("MPI starts only under a launcher with several ranks") {
   CHECK_FALSE(Launcher::find(with({{"SLURM_STEP_NUM_TASKS", "4"}, {"SLURM_PTY_PORT", "9"}})).needs_mpi());
 }
 
+TEST_CASE("a rank's place on its host comes from mpirun before Slurm") {
+  CHECK(rank_on_host(with({{"OMPI_COMM_WORLD_LOCAL_RANK", "3"}, {"SLURM_LOCALID", "0"}})) == 3);
+  CHECK(rank_on_host(with({{"SLURM_LOCALID", "1"}})) == 1);
+  CHECK_FALSE(rank_on_host(with({})));
+}
+
 TEST_CASE("a launcher whose ranks would each run alone is refused") {
   const Launcher mpirun = Launcher::find(with(under_open_mpi));
   CHECK(mpirun.rank == 2);
