@@ -3,6 +3,7 @@
 
 #include "cli/command.hpp"
 #include "cli/doctor.hpp"
+#include "cli/permeability.hpp"
 #include "io/program.hpp"
 
 namespace bora {
@@ -22,6 +23,7 @@ int main(int argc, char** argv) {
   bora::CommandLine line("bora", "Bora, a lattice Boltzmann flow solver");
   const std::vector<bora::Command> commands{
       bora::add_doctor(line),
+      bora::add_permeability(line),
   };
   return bora::run_command(argc, argv, line, [&] {
     return std::ranges::find_if(commands, [](const auto& command) { return command.line.is_chosen(); })

@@ -61,6 +61,11 @@ struct GreyRange {
   double low = 0, high = 0;
 };
 
+/// One value, or LOW:HIGH, of which either end may be left open.
+GreyRange parse_grey_range(std::string_view text);
+/// Such as 0:50,0:50,20:70.
+Box parse_crop(std::string_view text);
+
 /// The voxels whose values lie in `solid`. `corner` is the low corner of the first voxel. A cell takes the
 /// voxel that holds its centre, so the spacing need not be the voxel size. Lengths are in metres.
 std::shared_ptr<const Region> voxels(Image image, double voxel_size, GreyRange solid, Vec corner = {});

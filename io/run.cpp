@@ -38,7 +38,7 @@ class Run {
         hooks_(hooks),
         ranks_(plan.machine.communicator),
         console_(ranks_.is_root()),
-        finish_(plan),
+        finish_(plan, hooks.settler),
         writers_(make_writers(name, plan)),
         folder_(ranks_, options.output, file_names(), options.overwrite, output_bytes()),
         simulation_(announced(name, std::move(plan))),
@@ -121,7 +121,7 @@ class Run {
       }
       const std::int64_t step = simulation_.step();
       std::int64_t next =
-          std::min({next_output, finish_.last_step(), next_multiple(step, simulation_.check_interval())});
+          std::min({next_output, finish_.next_step(), next_multiple(step, simulation_.check_interval())});
       if (batch < simulation_.check_interval()) next = std::min(next, next_multiple(step, batch));
 
       const Stopwatch stepping;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "io/options.hpp"
-#include "solver/simulation.hpp"
+#include "io/timeline.hpp"
 
 namespace bora {
 
@@ -14,7 +14,8 @@ namespace bora {
 struct Result {
   std::string name;  ///< its key under "results" in summary.json
   double value = 0;
-  std::string text{};  ///< the line to print; "name=value" if empty
+  std::string text{};      ///< the line to print; "name=value" if empty
+  bool top_level = false;  ///< whether its key is at the root of summary.json instead
 };
 
 using Results = std::vector<Result>;
@@ -29,6 +30,7 @@ struct Hooks {
 
   Observer observer{};
   Measurement measurement{};
+  Settler settler{};
 };
 
 /// Collective over all ranks. Every check that can refuse the run comes before any earlier result is moved.

@@ -139,7 +139,8 @@ std::string summary_json(const Summary& summary, const Simulation& simulation) {
   }
   add_geometry(json, simulation.plan());
   if (summary.flow) add_flow(json, *summary.flow, simulation.plan());
-  for (const Result& result : summary.results) json["results"][result.name] = result.value;
+  for (const Result& result : summary.results)
+    (result.top_level ? json : json["results"])[result.name] = result.value;
   add_machine(json, simulation);
   json["mlups"] = mlups(summary, simulation);
   json["wall_time"]["setup"] = summary.setup_seconds;

@@ -59,7 +59,7 @@ std::optional<double> Decay::step_reaching(double tolerance) const {
   return last.step + std::max(0.0, last.logarithm - std::log(tolerance)) / rate;
 }
 
-Finish::Finish(const Plan& plan) : stop_(plan.setup.stop) {
+Finish::Finish(const Plan& plan, Settler settler) : stop_(plan.setup.stop), settler_(std::move(settler)) {
   require(stop_.steps.value_or(0) >= 0, "The number of steps must not be negative.");
   require(stop_.time.value_or(0) >= 0, "The end time must be a number that is not negative.");
   require(stop_.steady_tolerance.value_or(1) > 0, "The tolerance for a steady state must be above 0.");
@@ -83,10 +83,16 @@ Finish::Finish(const Plan& plan) : stop_(plan.setup.stop) {
   description_ = fmt::format("The run ends {}.", fmt::join(ends, ", or else "));
 }
 
-std::optional<Status> Finish::reached(const Simulation& simulation, double elapsed) {
+std::optional<Status> Finish::reached(Simulation& simulation, double elapsed) {
   const std::int64_t step = simulation.step();
+  if (settler_ && step >= settling_.next_step) {
+    settling_ = settler_(simulation);
+    decay_.record(step, settling_.unsteadiness);
+    if (std::isfinite(settling_.unsteadiness)) unsteadiness_ = settling_.unsteadiness;
+    if (settling_.is_settled && stop_.steady_tolerance) return Status::converged;
+  }
   // Only at checks, so that where a run ends does not depend on its outputs or its batches.
-  if (stop_.steady_tolerance && step > 0 && step % simulation.check_interval() == 0) {
+  if (!settler_ && stop_.steady_tolerance && step > 0 && step % simulation.check_interval() == 0) {
     const double unsteadiness = simulation.unsteadiness();
     decay_.record(step, unsteadiness);
     if (std::isfinite(unsteadiness)) unsteadiness_ = unsteadiness;
@@ -94,7 +100,8 @@ std::optional<Status> Finish::reached(const Simulation& simulation, double elaps
   }
   const Communicator& ranks = simulation.plan().machine.communicator;
   if (step >= last_step_ || (stop_.wall_time && ranks.reduced(elapsed, Reduction::max) >= *stop_.wall_time)) {
-    return stop_.steady_tolerance ? Status::not_converged : Status::finished;
+    return stop_.steady_tolerance || (settler_ && !settling_.is_settled) ? Status::not_converged
+                                                                         : Status::finished;
   }
   return std::nullopt;
 }

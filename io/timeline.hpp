@@ -1,8 +1,10 @@
 // At which steps outputs are due and a run ends, and how far off that end is.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
@@ -43,23 +45,35 @@ struct Outlook {
   std::optional<double> seconds_left{};  ///< on the clock
 };
 
+/// A run's own test for a steady state, in place of the simulation's.
+struct Settling {
+  double unsteadiness = 0;
+  bool is_settled = false;
+  std::int64_t next_step = 0;  ///< at which to ask again
+};
+/// Collective, and first called before any step.
+using Settler = std::function<Settling(Simulation& simulation)>;
+
 /// Decides when a run ends.
 class Finish {
  public:
   /// Throws `InputError` if the set-up's `Stop` makes no sense.
-  explicit Finish(const Plan& plan);
+  explicit Finish(const Plan& plan, Settler settler = {});
 
   const std::string& description() const { return description_; }
-  std::int64_t last_step() const { return last_step_; }
+  /// The next step at which `reached` must be called, besides the simulation's checks.
+  std::int64_t next_step() const { return settler_ ? std::min(last_step_, settling_.next_step) : last_step_; }
   /// As of the last check; empty if the run does not seek a steady state, or has no value yet.
   std::optional<double> unsteadiness() const { return unsteadiness_; }
 
   /// Collective, with the same answer on every rank. `elapsed` is in seconds since the first step.
-  std::optional<Status> reached(const Simulation& simulation, double elapsed);
+  std::optional<Status> reached(Simulation& simulation, double elapsed);
   Outlook outlook(const Simulation& simulation, double elapsed) const;
 
  private:
   Stop stop_;
+  Settler settler_;
+  Settling settling_;
   std::int64_t last_step_ = never;
   std::string description_;
   std::optional<double> unsteadiness_;

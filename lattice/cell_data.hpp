@@ -43,6 +43,14 @@ struct Totals {
   }
 };
 
+/// A jump towards a creeping flow's steady state.
+struct Jump {
+  double velocity_factor = 1;
+  double momentum = 0;          ///< the share of the density's change since the last jump that is added again
+  float* last_excess = nullptr;  ///< for each cell of the arena, before the last jump
+  bool is_first = false;
+};
+
 /// Arrays of floats or doubles on the device, and how to convert into them.
 struct FieldArrays {
   void* velocity = nullptr;

@@ -99,6 +99,34 @@ struct ScaleDensity {
   }
 };
 
+/// Tallies the square of the density's change since the last jump.
+template <class Sc>
+struct JumpCells {
+  void* field;
+  LinkMapView links;
+  Coefficients<typename Sc::Real> coefficients;
+  Jump jump;
+
+  BORA_PORTABLE void operator()(const MappedBox& piece, Index cell, double& tally) const {
+    using Real = typename Sc::Real;
+    const std::int64_t index = piece.first(cell);
+    if (links.word(Slot::of(index)) == solid_word) return;
+    auto state = Sc::load(field, index);
+    const auto excess = static_cast<float>(state.excess());
+    const double change = jump.is_first ? 0 : excess - jump.last_excess[index];
+    jump.last_excess[index] = excess;
+    tally += change * change;
+    state.excess() += static_cast<Real>(jump.momentum * change);
+    const auto gain = static_cast<Real>(jump.velocity_factor - 1);
+    const Vec3<Real> velocity = velocity_of(state, coefficients);
+    unroll<Sc::dimensions>([&]<int A>() { state.velocity(A) += gain * velocity[A]; });
+    unroll<state_size(Sc::dimensions)>([&]<int I>() {
+      if constexpr (I > Sc::dimensions) state.values[I] += gain * state.values[I];
+    });
+    Sc::store(field, Slot::of(index), state, 0);
+  }
+};
+
 /// `second` numbers the cells of the whole grid.
 template <class Sc>
 struct TotalCells {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 #include <optional>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/profile.hpp"
@@ -170,6 +171,9 @@ struct Simulation::Parts {
   std::int64_t step = 0, totals_step = -1, readings_step = -1;
   Buffer<Totals> partial_totals;
   Totals last_totals;
+  Buffer<float> excess_at_jump;
+  Buffer<double> jump_tallies;
+  bool has_jumped = false;
   double initial_excess = 0;
 };
 
@@ -227,6 +231,28 @@ MeanReadings Simulation::mean_readings() {
   std::vector<Readings> rows = history();
   if (rows.empty() || rows.back().time < time()) rows.push_back(readings());
   return mean_since(rows, plan().setup.forces.mean_from.value_or(time() / 2));
+}
+
+double Simulation::jump(double velocity_factor, double momentum) {
+  Parts& parts = *parts_;
+  Subdomain& own = *parts.subdomain;
+  const Communicator& communicator = plan().machine.communicator;
+  const bool is_first = !std::exchange(parts.has_jumped, true);
+  if (is_first) {
+    communicator.agree([&] {
+      parts.excess_at_jump = own.reserve<float>(own.arena.cells);
+      parts.jump_tallies = own.reserve<double>(own.owned.size());
+    });
+  }
+  own.kernels->jump(*own.queue, all_of(own.owned), own.state(), own.link_map(),
+                    {velocity_factor, momentum, parts.excess_at_jump.data(), is_first},
+                    parts.jump_tallies.data());
+  double sum = 0;
+  for (const double tally : parts.jump_tallies.download(*own.queue)) sum += tally;
+  parts.totals_step = parts.readings_step = -1;
+  parts.stepper->halos().refresh(step());
+  return plan().units.density_pressure() *
+         std::sqrt(communicator.reduced(sum, Reduction::sum) / static_cast<double>(fluid_cells()));
 }
 
 Subdomain& Simulation::subdomain() { return *parts_->subdomain; }

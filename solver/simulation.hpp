@@ -86,6 +86,10 @@ class Simulation {
   template <class Real>
   Fields<Real> read(const Block& block, const Box& box) const;
 
+  /// For a creeping flow of which only the steady state matters. Multiplies the velocity, and adds to the
+  /// pressure `momentum` times its change since the last call. Returns that change's root mean square, in Pa.
+  double jump(double velocity_factor, double momentum);
+
   /// For code that works on the cells' state itself, such as checkpoints.
   Subdomain& subdomain();
   /// The lattice's density, less one, at which the gauge pressure is zero.

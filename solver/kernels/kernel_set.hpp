@@ -71,6 +71,11 @@ class KernelSet final : public Kernels {
     Loops::for_each(queue, pieces, ScaleDensity<Sc>{field, static_cast<Real>(change), step});
   }
 
+  void jump(Queue& queue, Pieces pieces, void* field, LinkMapView links, const Jump& jump,
+            double* tallies) override {
+    Loops::reduce(queue, pieces, tallies, JumpCells<Sc>{field, links, coefficients_, jump});
+  }
+
   void total(Queue& queue, Pieces pieces, const void* field, LinkMapView links, Totals* totals) override {
     Loops::reduce(queue, pieces, totals, TotalCells<Sc>{field, links, coefficients_});
   }

@@ -1,0 +1,118 @@
+#include "io/permeability_settler.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+namespace bora {
+namespace {
+
+/// Whole batches of steps, which a GPU replays fastest.
+std::int64_t interval_near(double steps) { return steps < 48 ? 32 : 64 * std::llround(steps / 64); }
+
+/// Half the longest wave of pressure that the sample holds, in cells.
+double half_wave(const Grid& grid) {
+  double longest = 0;
+  for (int axis = 0; axis < grid.dimensions; ++axis)
+    longest = std::max(longest, static_cast<double>(grid.cells[axis]) / (grid.periodic[axis] ? 2 : 1));
+  return longest;
+}
+
+}  // namespace
+
+double permeability_of(Simulation& simulation, int axis) {
+  const Plan& plan = simulation.plan();
+  const Fluid& fluid = plan.setup.fluid;
+  if (fluid.acceleration[axis] == 0) return 0;
+  const double share =
+      static_cast<double>(simulation.fluid_cells()) / static_cast<double>(plan.grid().box().count());
+  return fluid.viscosity * share * simulation.diagnostics().mean_velocity[axis] / fluid.acceleration[axis];
+}
+
+PermeabilitySettler::Reading PermeabilitySettler::read(Simulation& simulation) const {
+  const Plan& plan = simulation.plan();
+  const Diagnostics flow = simulation.diagnostics();
+  const double unit = plan.setup.fluid.acceleration[axis_] * plan.units.time;
+  return {simulation.step(), flow.mean_velocity[axis_] / unit, flow.kinetic_energy / (unit * unit)};
+}
+
+// Errors fall no slower than t^-1.5, and then the change over the last third of a run is about what is left.
+double PermeabilitySettler::recent_change() const {
+  constexpr std::ptrdiff_t fewest = 3;
+  const Reading& now = readings_.back();
+  if (std::ssize(readings_) <= fewest || !(now.speed > 0)) return std::numeric_limits<double>::infinity();
+  auto first = readings_.end() - fewest;
+  while (first != readings_.begin() && 3 * first->step > 2 * now.step) --first;
+  const auto [low, high] = std::ranges::minmax_element(first, readings_.end(), {}, &Reading::speed);
+  // Soon after a restart, the readings cover less than that third.
+  const double stretch =
+      std::max(1.0, static_cast<double>(now.step) / static_cast<double>(3 * (now.step - first->step)));
+  return stretch * (high->speed - low->speed) / now.speed;
+}
+
+Settling PermeabilitySettler::operator()(Simulation& simulation) {
+  if (simulation.plan().setup.fluid.acceleration[axis_] == 0) return last_ = {0, true, never};
+  readings_.push_back(read(simulation));
+  last_.unsteadiness = recent_change();
+  last_.is_settled = last_.unsteadiness < tolerance_;
+  // The state that was judged is the one to report.
+  last_.next_step = last_.is_settled ? 2 * simulation.step() - readings_.end()[-2].step
+                                     : simulation.step() + jump(simulation);
+  return last_;
+}
+
+std::int64_t PermeabilitySettler::jump(Simulation& simulation) {
+  const Plan& plan = simulation.plan();
+  const Reading& now = readings_.back();
+  if (readings_.size() == 1 || !(now.speed > 0)) {
+    after_jump_ = now;
+    simulation.jump(1, 0);
+    return interval_near(std::min(64.0, half_wave(plan.grid())));
+  }
+  // The steps in which the flow follows the pressure: on average, and in the larger pores.
+  const double viscosity = plan.setup.fluid.viscosity / plan.units.viscosity();
+  const double lag = 2 * now.energy / now.speed, longest_lag = 10 * pore_size_ * pore_size_ / viscosity;
+  pressure_interval_ = std::max(pressure_interval_, interval_near(std::max(4 * lag, longest_lag)));
+  // Darcy's law makes the pressure diffuse, with c² times the speed for each unit of force.
+  const double slowest_rate =
+      sound_speed_squared * now.speed * std::pow(std::numbers::pi / half_wave(plan.grid()), 2);
+  if (slowest_rate * static_cast<double>(pressure_interval_) < 0.5)
+    return jump_pressure(simulation, slowest_rate);
+  // Where the pressure rings instead, taking back half of each change damps it.
+  return jump_velocity(simulation, 4 * slowest_rate * lag > 1 ? -0.5 : 0);
+}
+
+// The force's work goes into friction and kinetic energy. The factor makes friction take all of it.
+std::int64_t PermeabilitySettler::jump_velocity(Simulation& simulation, double momentum) {
+  const Reading& now = readings_.back();
+  const double work =
+      0.5 * (now.speed + after_jump_.speed) * static_cast<double>(now.step - after_jump_.step);
+  const double friction = work - (now.energy - after_jump_.energy);
+  const double factor = work > 0 ? 1 / std::clamp(friction / work, 1.0 / 3, 2.0) : 1;
+  simulation.jump(factor, momentum);
+  after_jump_ = {now.step, factor * now.speed, factor * factor * now.energy};
+  pressure_jumps_ = 0;
+  // Over a third of its period, sound hardly shows in the balance. Shorter intervals would pump it up.
+  return interval_near(1.2 * half_wave(simulation.plan().grid()));
+}
+
+// Nesterov's accelerated descent (Su, Boyd and Candès 2016, arXiv:1503.01243), with the steps between two
+// jumps as one of its iterations. It needs the square root of as many as plain diffusion does.
+std::int64_t PermeabilitySettler::jump_pressure(Simulation& simulation, double slowest_rate) {
+  const double root = std::sqrt(slowest_rate * static_cast<double>(pressure_interval_));
+  const double momentum = std::min(pressure_jumps_ / (pressure_jumps_ + 3.0), (1 - root) / (1 + root));
+  const double change = simulation.jump(1, momentum);
+  after_jump_ = readings_.back();
+  // Pores whose flow lags by more than the interval swing ever wider.
+  if (++pressure_jumps_ <= 2) {
+    least_pressure_change_ = change;
+  } else if (change > 1.5 * least_pressure_change_) {
+    pressure_interval_ *= 2;
+    pressure_jumps_ = 1;
+  }
+  least_pressure_change_ = std::min(least_pressure_change_, change);
+  return pressure_interval_;
+}
+
+}  // namespace bora
