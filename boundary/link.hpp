@@ -26,6 +26,7 @@ struct Link {
   std::uint8_t direction = 0;
   /// Of a mirror: the direction's part along the face.
   std::uint8_t along = rest_direction;
+  bool is_odd = false;  ///< whether a mirror changes the sign
   Rule rule = Rule::half_way;
 
   /// Into the fluid.

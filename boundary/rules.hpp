@@ -38,7 +38,9 @@ class CellRules {
     if (link.rule == Rule::half_way) return -6 * w * static_cast<Real>(link.wall_speed * factor);
     if (link.rule == Rule::mirror) {
       // The image of c in the face, turned round: it runs back along the face and into it.
-      return sent_by(link.along, link.direction - 2 * (link.along - rest_direction)) - f_[link.direction];
+      const int turned = link.direction - 2 * (link.along - rest_direction);
+      const Real image = link.along == rest_direction ? f_[turned] : sent_by(link.along, turned);
+      return (link.is_odd ? -image : image) - f_[link.direction];
     }
     if (link.rule == Rule::slip) return -6 * w * (1 + state_.excess()) * speed_along_surface(link);
     if (link.rule == Rule::pressure) return open(link, static_cast<Real>(factor)) - f_[link.direction];

@@ -88,8 +88,8 @@ Setup make_setup(const PorousSample& sample, const PermeabilityOptions& options,
   setup.bodies = {{"solid", sample.solid}};
   if (!sample.domain.periodic[options.axis] && pores.connect()) {
     setup.boundaries = {
-        outlet(static_cast<Face>(2 * options.axis)).named("inlet"),
-        outlet(static_cast<Face>(2 * options.axis + 1)).named("outlet"),
+        antisymmetry(static_cast<Face>(2 * options.axis)).named("inlet"),
+        antisymmetry(static_cast<Face>(2 * options.axis + 1)).named("outlet"),
         (options.sides == Sides::wall ? wall(Face::rest) : symmetry(Face::rest)).named("sides")};
   }
   setup.numerics.relaxation_time = relaxation_time;

@@ -25,7 +25,7 @@ enum class Sides { mirror, wall };
 struct PermeabilityOptions {
   int axis = 0;
   Sides sides = Sides::mirror;
-  double tolerance = 0.002;  ///< for the relative change in permeability over the last third of the run
+  double tolerance = 0.005;  ///< for the relative change in permeability over the last third of the run
   std::optional<std::int64_t> max_steps{};
 
   void add_to(CommandLine& command_line);

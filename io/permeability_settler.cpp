@@ -100,7 +100,8 @@ std::int64_t PermeabilitySettler::jump_velocity(Simulation& simulation, double m
 // Nesterov's accelerated descent (Su, Boyd and Candès 2016, arXiv:1503.01243), with the steps between two
 // jumps as one of its iterations. It needs the square root of as many as plain diffusion does.
 std::int64_t PermeabilitySettler::jump_pressure(Simulation& simulation, double slowest_rate) {
-  const double root = std::sqrt(slowest_rate * static_cast<double>(pressure_interval_));
+  // Dead ends and detours make the slowest mode about four times slower than in a uniform sample.
+  const double root = 0.5 * std::sqrt(slowest_rate * static_cast<double>(pressure_interval_));
   const double momentum = std::min(pressure_jumps_ / (pressure_jumps_ + 3.0), (1 - root) / (1 + root));
   const double change = simulation.jump(1, momentum);
   after_jump_ = readings_.back();

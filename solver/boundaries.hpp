@@ -22,7 +22,10 @@ struct Wall {
 };
 
 /// No flow through it, and no friction. On a face of the domain, that is a plane of symmetry.
-struct Slip {};
+struct Slip {
+  /// Makes a face a plane of antisymmetry instead, which creeping flow crosses squarely at zero pressure.
+  bool is_odd = false;
+};
 
 struct Inlet {
   Velocity velocity;
@@ -111,6 +114,7 @@ inline Boundary rotating_wall(Where where, Vec centre, Vec spin) {
   return moving_wall(std::move(where), [=](Vec position) { return cross(spin, position - centre); });
 }
 inline Boundary free_slip(Where where) { return {std::move(where), Slip{}}; }
+inline Boundary antisymmetry(Face face) { return {face, Slip{.is_odd = true}}; }
 inline Boundary symmetry(Where where) { return free_slip(std::move(where)); }
 
 inline Boundary inlet(Where where, Velocity velocity) {

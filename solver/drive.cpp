@@ -57,7 +57,9 @@ Rule Drive::rule_of(const Surface& surface, Index cell, DirectionSet all, const 
   if (!surface.is<Slip>()) return Rule::half_way;
   if (!surface.is_face) return Rule::slip;
   link.along = static_cast<std::uint8_t>(along_faces(plan_.grid(), cell, cut.direction));
-  return link.along == rest_direction || (all >> link.along & 1) != 0 ? Rule::half_way : Rule::mirror;
+  link.is_odd = surface.is_odd_mirror();
+  const bool bounces = (link.along == rest_direction && !link.is_odd) || (all >> link.along & 1) != 0;
+  return bounces ? Rule::half_way : Rule::mirror;
 }
 
 void Drive::add_links(Index cell, DirectionSet all, const CutLink& cut, std::vector<Link>& links) {

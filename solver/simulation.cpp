@@ -66,6 +66,7 @@ struct Simulation::Parts {
     measure_what_is_due();
   }
 
+  bool has_odd_mirrors() const { return std::ranges::any_of(plan.surfaces, &Surface::is_odd_mirror); }
   bool has_outlets() const { return plan.pace.coupling_steps > 0; }
   static bool is_due(std::int64_t step, std::int64_t interval) {
     return interval > 0 && step % interval == 0;
@@ -143,6 +144,7 @@ struct Simulation::Parts {
   /// Interpolated walls leak mass. Putting it back cell by cell would spoil their accuracy; scaling the whole
   /// field changes nothing else.
   void restore_mass() {
+    if (has_odd_mirrors()) return;
     const double change = (1 + initial_excess) / (1 + mean_excess()) - 1;
     if (has_outlets() || std::abs(change) < (plan.execution.precision == Precision::fp64 ? 1e-11 : 2e-7))
       return;
@@ -155,6 +157,7 @@ struct Simulation::Parts {
   /// The density less one at which the gauge pressure is zero. With no outlets, it is as of the last
   /// `totals`.
   double zero_excess() const {
+    if (has_odd_mirrors()) return 0;
     if (has_outlets()) return -subdomain->drive.outlets.gauge(step);
     return last_totals.excess / static_cast<double>(fluid_cells()) - initial_excess;
   }

@@ -15,7 +15,7 @@ namespace {
 /// They must not move between a lid and a fixed wall, which would cost 6% in a cavity. A mirror has no cell
 /// to read.
 int precedence_of(const Surface& surface) {
-  if (surface.is<Slip>()) return 0;
+  if (surface.is<Slip>()) return surface.is_odd_mirror() ? 1 : 0;
   if (surface.sets_pressure()) return 1;
   if (surface.is<Wall>()) return surface.velocity() != nullptr ? 2 : 3;
   return 4;

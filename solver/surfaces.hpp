@@ -33,6 +33,7 @@ struct Surface {
   double sponge = 0;  ///< m
   SurfaceFacts facts{};
 
+  bool is_odd_mirror() const { return is<Slip>() && std::get<Slip>(condition).is_odd; }
   bool is_wall() const { return is<Wall>() || is<Slip>(); }
   bool sets_pressure() const { return is<Pressure>() || is<FlowSplit>(); }
   template <class Kind>
