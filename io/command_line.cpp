@@ -11,7 +11,6 @@
 #include "core/error.hpp"
 
 namespace bora {
-namespace {
 
 using Words = std::vector<std::string>;
 
@@ -32,8 +31,6 @@ double parse_number(const std::string& name, std::string_view text, const Range&
   if (value > range.max) throw refuse(fmt::format("at most {}", range.max));
   return value;
 }
-
-}  // namespace
 
 struct CommandLine::Parser {
   std::shared_ptr<CLI::App> root;
@@ -96,13 +93,19 @@ void CommandLine::option(const std::string& name, std::vector<std::int64_t>& var
           [&variable](const std::vector<double>& values) { variable.assign(values.begin(), values.end()); });
 }
 
-void CommandLine::option(const std::string& name, std::string& variable, const std::string& help) {
-  CLI::Option* option = parser_->add(name, help, heading_, [name, &variable](const Words& words) {
+void CommandLine::each(const std::string& name, const std::string& form, const std::string& help,
+                       const std::function<void(const std::string&)>& take) {
+  CLI::Option* option = parser_->add(name, help, heading_, [name, take](const Words& words) {
     // The next option's name is here if the value was left out, or was an empty shell variable.
     if (words[0].empty() || words[0].starts_with("--")) throw InputError("--" + name + " needs a value.");
-    variable = words[0];
+    take(words[0]);
   });
-  option->type_name("TEXT")->default_str(variable);
+  option->type_name(form);
+}
+
+void CommandLine::option(const std::string& name, std::string& variable, const std::string& help) {
+  each(name, "TEXT", help, [&variable](const std::string& text) { variable = text; });
+  parser_->app->get_option("--" + name)->default_str(variable);
 }
 
 void CommandLine::option(const std::string& name, Words& variable, const std::string& help) {

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -24,6 +25,10 @@ struct Range {
 
 inline constexpr Range positive{.min = 0, .excludes_min = true};
 constexpr Range at_least(double min) { return {.min = min}; }
+
+/// Throws an `InputError` that names the option.
+double parse_number(const std::string& name, std::string_view text, const Range& range = {},
+                    bool whole = false);
 
 /// Names are given without their dashes. A variable's value is its default, and it must outlive `parse`.
 class CommandLine {
@@ -62,6 +67,10 @@ class CommandLine {
   void argument(const std::string& name, std::string& variable, const std::string& help);
   /// Takes no value, and turns the variable from its default to the opposite.
   void option(const std::string& name, bool& variable, const std::string& help);
+
+  /// Calls `take` with the value each time that the option is given. `form` stands for it in the help.
+  void each(const std::string& name, const std::string& form, const std::string& help,
+            const std::function<void(const std::string&)>& take);
 
   /// One of a list of words, in any letter case.
   template <class T>

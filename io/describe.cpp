@@ -118,7 +118,7 @@ std::string describe_status(const Summary& summary, const Simulation& simulation
 
 }  // namespace
 
-std::string describe_plan(const std::string& name, const Plan& plan, std::int64_t output_bytes) {
+std::string describe_plan(const std::string& name, const Plan& plan) {
   const Machine& machine = plan.machine;
   Lines lines{fmt::format("Bora {}: {}", BORA_VERSION, name), describe_machine(machine)};
   for (const std::string& note : machine.notes) lines.push_back("  " + note);
@@ -132,10 +132,6 @@ std::string describe_plan(const std::string& name, const Plan& plan, std::int64_
                               format_bytes(static_cast<double>(plan.device_bytes)),
                               machine.communicator.size() > 1 ? " for each rank" : "",
                               format_bytes(static_cast<double>(machine.device_memory))));
-  if (output_bytes > 0) {
-    lines.push_back(fmt::format("Disk needed: {} each time that the fields are written",
-                                format_bytes(static_cast<double>(output_bytes))));
-  }
   return joined(lines, "\n");
 }
 

@@ -9,8 +9,7 @@
 
 namespace bora {
 
-/// `output_bytes` is what one write of every output takes.
-std::string describe_plan(const std::string& name, const Plan& plan, std::int64_t output_bytes);
+std::string describe_plan(const std::string& name, const Plan& plan);
 /// One line a material, with the fields that OpenLB prints.
 std::string describe_materials(const Simulation& simulation);
 std::string describe_outcome(const Summary& summary, const Simulation& simulation);

@@ -1,11 +1,14 @@
 #include "io/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 namespace bora {
 
@@ -42,10 +45,40 @@ void replace_file(const std::filesystem::path& path, std::string_view text) {
   }
 }
 
+void sync_to_disk(const std::filesystem::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int error = descriptor < 0 || fsync(descriptor) != 0 ? errno : 0;
+  if (descriptor >= 0) close(descriptor);
+  if (error != 0 && error != EINVAL) throw write_error(path, error);  // EINVAL: this file system cannot
+}
+
+SharedFile::SharedFile(std::filesystem::path path)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_WRONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) throw write_error(path_, errno);
+}
+
+SharedFile::~SharedFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+void SharedFile::write(std::int64_t offset, std::span<const std::byte> bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), offset);
+    if (written < 0 && errno == EINTR) continue;
+    if (written < 0) throw write_error(path_, errno);
+    offset += written;
+    bytes = bytes.subspan(written);
+  }
+}
+
+void SharedFile::close() {
+  if (::close(std::exchange(descriptor_, -1)) != 0) throw write_error(path_, errno);
+}
+
 MachineError write_error(const std::filesystem::path& path, int error) {
   return MachineError(fmt::format(
       "Cannot write {}: {}. {} another folder with --output.", path.string(), std::strerror(error),
-      error == ENOSPC || error == EDQUOT ? "Free some space, or choose" : "Choose"));
+      error == ENOSPC || error == EDQUOT || error == EFBIG ? "Free some space, or choose" : "Choose"));
 }
 
 }  // namespace bora

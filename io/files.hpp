@@ -1,7 +1,10 @@
 // Safe file names, and files that are whole or absent.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -18,6 +21,26 @@ std::filesystem::path partial_name(const std::filesystem::path& path);
 
 /// Readers see the old text or the new, even if the process is killed.
 void replace_file(const std::filesystem::path& path, std::string_view text);
+
+/// Returns once a file's data, or a folder's names, would survive a power cut.
+void sync_to_disk(const std::filesystem::path& path);
+
+/// A file that exists, and of which any number of processes and threads each write their own bytes.
+class SharedFile {
+ public:
+  explicit SharedFile(std::filesystem::path path);
+  SharedFile(const SharedFile&) = delete;
+  SharedFile& operator=(const SharedFile&) = delete;
+  ~SharedFile();
+
+  void write(std::int64_t offset, std::span<const std::byte> bytes) const;
+  /// Network file systems report a full disk only here.
+  void close();
+
+ private:
+  std::filesystem::path path_;
+  int descriptor_;
+};
 
 /// `error` is an errno value.
 MachineError write_error(const std::filesystem::path& path, int error);

@@ -1,5 +1,4 @@
 // The shear stress on walls, for ParaView.
-#include <fmt/format.h>
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
 #include <vtkFloatArray.h>
@@ -9,7 +8,7 @@
 #include <vtkXMLPolyDataWriter.h>
 
 #include "io/flow_writers.hpp"
-#include "io/image_layout.hpp"
+#include "io/series_index.hpp"
 #include "io/vtk_file.hpp"
 #include "solver/wall_shear.hpp"
 
@@ -66,21 +65,24 @@ class WallShearWriter : public Writer {
   explicit WallShearWriter(const WallShear& request) : Writer("wall_shear.pvd", {request.period}) {}
 
   void write(Simulation& simulation, OutputFolder& folder) override {
+    const std::optional<std::string> stem = index_.begin(simulation, folder);
+    if (!stem) return;
     const std::vector<Vec> stresses = simulation.wall_shear()->stresses();
-    if (subfolder_.empty()) subfolder_ = folder.new_subfolder("wall_shear");
-    const std::string file = fmt::format("{}/step_{:08}.vtp", subfolder_, simulation.step());
+    const std::string file = *stem + ".vtp";
     folder.claim({file});
     const Communicator& communicator = simulation.plan().machine.communicator;
     communicator.agree([&] {
       if (communicator.is_root()) write_surface(folder.path_of(file), *simulation.wall_shear(), stresses);
     });
-    instants_.push_back({simulation.time(), file});
-    folder.publish(file_name(), series_index(instants_));
+    index_.add(file, folder);
+  }
+
+  void catch_up(OutputFolder& folder, bool wait) override {
+    if (wait) index_.flush(folder);
   }
 
  private:
-  std::string subfolder_;
-  std::vector<Instant> instants_;
+  SeriesIndex index_{file_name(), "wall_shear"};
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "io/options.hpp"
 
 #include "core/error.hpp"
+#include "io/option_values.hpp"
 
 namespace bora {
 
@@ -11,17 +12,30 @@ void MachineOptions::add_to(CommandLine& line) {
               {{"auto", HaloChoice::automatic}, {"device", HaloChoice::device}, {"host", HaloChoice::host}});
 }
 
+void CheckpointOptions::add_to(CommandLine& line) {
+  line.heading("Checkpoints");
+  line.option("checkpoint", at_end, "leave checkpoint.h5 at the end");
+  line.each("checkpoint-every", "DURATION",
+            "on the clock, such as 90s, 30min or 2:00:00; 0 for never [15min]",
+            [this](const std::string& text) { interval = parse_duration("checkpoint-every", text); });
+  line.each("wall-time", "DURATION", "stop with a checkpoint before the process has run this long",
+            [this](const std::string& text) { wall_time = parse_duration("wall-time", text, positive); });
+  line.each("restart", "PATH|auto", "go on from a checkpoint; auto takes the output folder's, if it has one",
+            [this](const std::string& text) { restart = text; });
+}
+
 void RunOptions::add_to(CommandLine& line) {
   line.heading("When to stop");
-  line.option("steps", steps, "take exactly N steps", at_least(0));
+  line.option("steps", steps, "run until exactly step N", at_least(0));
   line.option("end-time", end_time, "run until this time, in seconds", at_least(0));
 
   line.heading("Output");
   line.option("output", output, "the folder to write into");
-  line.option("fields-every", fields_every, "seconds between ParaView files", positive);
-  line.option("no-fields", fields, "write no ParaView files");
   line.option("overwrite", overwrite, "delete the last run's files instead of moving them aside");
   line.option("profile", profile, "print where each rank's time goes, and write trace.json");
+
+  outputs.add_to(line);
+  if (checkpoints.possible) checkpoints.add_to(line);
 
   line.heading("Machine");
   machine.add_to(line);
@@ -48,14 +62,7 @@ Setup RunOptions::applied_to(Setup setup) const {
   if (steps && end_time) throw InputError("--steps and --end-time both say when to stop. Give one of them.");
   if (steps || end_time) setup.stop = {.steps = steps, .time = end_time};
 
-  Schedule schedule;
-  for (const Output& output : setup.outputs) {
-    if (const auto* field_output = std::get_if<FieldOutput>(&output)) schedule = field_output->schedule;
-  }
-  if (fields_every) schedule = every(*fields_every);
-  std::erase_if(setup.outputs,
-                [](const Output& output) { return std::holds_alternative<FieldOutput>(output); });
-  if (fields) setup.outputs.push_back(bora::fields(schedule));
+  outputs.apply_to(setup);
 
   if (lattice != Lattice::automatic) setup.numerics.lattice = lattice;
   if (lattice_velocity) {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "io/command_line.hpp"
+#include "io/output_options.hpp"
 #include "solver/plan.hpp"
 
 namespace bora {
@@ -17,24 +18,35 @@ struct MachineOptions {
   void add_to(CommandLine& command_line);
 };
 
+struct CheckpointOptions {
+  bool possible = true;  ///< off for a run whose state no checkpoint holds
+  bool at_end = false;
+  std::optional<double> interval{};   ///< s on the clock; 0 for none; chosen if empty
+  std::optional<double> wall_time{};  ///< s on the clock, from the start of the process
+  std::string restart{};              ///< a checkpoint, its folder, or "auto"
+
+  bool leaves_one() const { return at_end || interval.value_or(0) > 0 || !restart.empty(); }
+  void add_to(CommandLine& command_line);
+};
+
 struct RunOptions {
   MachineOptions machine;
   Execution execution;
   std::string output;  ///< the folder
-  bool fields = true;
+  OutputOptions outputs;
+  CheckpointOptions checkpoints;
   bool overwrite = false;
   bool profile = false;
 
   // These override the set-up, unless they are empty or automatic.
   std::optional<std::int64_t> steps;
-  std::optional<double> end_time;      ///< s
-  std::optional<double> fields_every;  ///< s
+  std::optional<double> end_time;  ///< s
   Lattice lattice = Lattice::automatic;
   WallRule wall_rule = WallRule::automatic;
   std::optional<double> lattice_velocity;
 
   void add_to(CommandLine& command_line);
-  /// The set-up with the overrides. It has exactly one `FieldOutput`, or none if `fields` is off.
+  /// The set-up with the overrides.
   Setup applied_to(Setup setup) const;
 };
 

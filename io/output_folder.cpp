@@ -69,15 +69,15 @@ void OutputFolder::on_root(Work&& work) {
 }
 
 OutputFolder::OutputFolder(Communicator ranks, fs::path path, const std::vector<std::string>& names,
-                           bool overwrite, std::int64_t bytes)
-    : ranks_(std::move(ranks)), path_(std::move(path)), overwrite_(overwrite) {
+                           Earlier earlier, std::int64_t bytes)
+    : ranks_(std::move(ranks)), path_(std::move(path)), treatment_(earlier) {
   on_root([&] {
     make_writable_folder(path_);
     lock_list();
     earlier_ = listed_files(path_);
     check(names, bytes);
-    if (!overwrite_) return;
-    // With leave to overwrite, a stranger's file that is in the way goes with the last run's.
+    if (treatment_ == Earlier::move_aside) return;
+    // Otherwise a file that is in the way counts as the last run's.
     for (const std::string& name : names) {
       if (occupied(path_of(name))) earlier_.push_back(name);
     }
@@ -102,7 +102,8 @@ void OutputFolder::check(const std::vector<std::string>& names, std::int64_t byt
       throw InputError(fmt::format("Two outputs would both write {}. Give them different names.", name));
     }
     if (fs::is_directory(path_of(name))) throw write_error(path_of(name), EISDIR);
-    if (!overwrite_ && occupied(path_of(name)) && !std::ranges::binary_search(earlier_, name)) {
+    if (treatment_ == Earlier::move_aside && occupied(path_of(name)) &&
+        !std::ranges::binary_search(earlier_, name)) {
       throw InputError(fmt::format(
           "{} is in the way, and no run of Bora in that folder wrote it. Move it, choose another folder with "
           "--output, or give --overwrite.",
@@ -111,22 +112,28 @@ void OutputFolder::check(const std::vector<std::string>& names, std::int64_t byt
   }
   auto room = static_cast<double>(fs::space(path_).available);
   for (const std::string& name : earlier_)
-    room += overwrite_ ? static_cast<double>(fs::file_size(path_of(name))) : 0;
+    room += treatment_ == Earlier::overwrite ? static_cast<double>(fs::file_size(path_of(name))) : 0;
   if (static_cast<double>(bytes) > room) {
-    throw MachineError(fmt::format(
-        "The fields need {}, but the disk of {} has room for {}. Free some space, choose another folder with "
-        "--output, or give --no-fields.",
-        format_bytes(static_cast<double>(bytes)), path_.string(), format_bytes(room)));
+    throw MachineError(
+        fmt::format("The output needs {}, but the disk of {} has room for {}. Free some space, choose "
+                    "another folder with "
+                    "--output, or write less with --fields-every, --stride or --no-fields.",
+                    format_bytes(static_cast<double>(bytes)), path_.string(), format_bytes(room)));
   }
 }
 
-std::string OutputFolder::clear_earlier_run() {
+std::string OutputFolder::begin(double time) {
+  if (treatment_ == Earlier::carry_on) {
+    resumed_at_ = time;
+    return {};
+  }
+  const bool overwrite = treatment_ == Earlier::overwrite;
   std::string report;
   on_root([&] {
-    const fs::path aside = earlier_.empty() || overwrite_ ? "" : next_numbered_folder(path_ / "earlier");
+    const fs::path aside = earlier_.empty() || overwrite ? "" : next_numbered_folder(path_ / "earlier");
     std::set<fs::path, std::greater<>> subfolders;  // the deepest first
     for (const fs::path name : earlier_) {
-      if (overwrite_) {
+      if (overwrite) {
         fs::remove(path_ / name);
       } else {
         fs::create_directories((aside / name).parent_path());
@@ -137,7 +144,7 @@ std::string OutputFolder::clear_earlier_run() {
     for (const fs::path& subfolder : subfolders) rmdir((path_ / subfolder).c_str());  // only if it is empty
     fs::resize_file(path_of(list_file), 0);
     if (earlier_.empty()) return;
-    report = overwrite_ ? "Deleted the last run's files." : "Moved the last run's files to " + aside.string();
+    report = overwrite ? "Deleted the last run's files." : "Moved the last run's files to " + aside.string();
     earlier_.clear();
   });
   return report;
@@ -147,7 +154,11 @@ std::string OutputFolder::new_subfolder(const std::string& name) {
   std::int64_t number = 1;
   const auto numbered = [&] { return number == 1 ? name : fmt::format("{}_{}", name, number); };
   on_root([&] {
-    while (occupied(path_of(numbered()))) ++number;
+    const auto is_ours = [&] {
+      return std::ranges::any_of(earlier_,
+                                 [&](const std::string& file) { return file.starts_with(numbered() + "/"); });
+    };
+    while (occupied(path_of(numbered())) && !is_ours()) ++number;
   });
   number = ranks_.reduced(number, Reduction::max);
   ranks_.agree([&] { make_writable_folder(path_of(numbered())); });
@@ -155,7 +166,10 @@ std::string OutputFolder::new_subfolder(const std::string& name) {
 }
 
 void OutputFolder::add_to_list(const std::vector<std::string>& names) {
-  for (const std::string& name : names) std::fputs((name + "\n").c_str(), list_.get());
+  for (const std::string& name : names) {
+    if (name.find('/') == std::string::npos && !listed_.insert(name).second) continue;
+    std::fputs((name + "\n").c_str(), list_.get());
+  }
   if (std::fflush(list_.get()) != 0 || std::ferror(list_.get())) throw write_error(path_, errno);
 }
 
@@ -167,6 +181,22 @@ void OutputFolder::publish(const std::string& name, std::string_view text) {
   on_root([&] {
     add_to_list({name, partial_name(name).string()});
     replace_file(path_of(name), text);
+  });
+}
+
+void OutputFolder::append(const std::string& name, std::string_view header, std::string_view rows) {
+  on_root([&] {
+    if (!histories_.contains(name)) add_to_list({name});
+    histories_.try_emplace(name, path_of(name), header, resumed_at_).first->second.append(rows);
+  });
+}
+
+void OutputFolder::flush(bool durably) {
+  on_root([&] {
+    for (auto& [name, history] : histories_) {
+      history.flush();
+      if (durably) sync_to_disk(path_of(name));
+    }
   });
 }
 

@@ -4,14 +4,21 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <map>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/communicator.hpp"
+#include "io/history_file.hpp"
 
 namespace bora {
+
+/// What becomes of the last run's files.
+enum class Earlier { move_aside, overwrite, carry_on };
 
 /// A hidden list in the folder names each file before it is written. The next run moves or deletes those
 /// files and no others, even if this one was killed. Names are relative to the folder. All but `path_of` is
@@ -21,20 +28,26 @@ class OutputFolder {
   /// Makes the folder, and checks that the run can write `names`, which lie directly in it, and `bytes` of
   /// data. Changes no earlier result. Keeps other runs out while it lives.
   OutputFolder(Communicator ranks, std::filesystem::path path, const std::vector<std::string>& names,
-               bool overwrite, std::int64_t bytes = 0);
+               Earlier earlier, std::int64_t bytes = 0);
 
-  /// Moves the last run's files to earlier/<number>, or deletes them if told to overwrite. Returns a line
-  /// that says so, on the root, if there were any.
-  std::string clear_earlier_run();
+  /// Deals with the last run's files; moving them aside means into earlier/<number>. Returns a line that says
+  /// what it did, on the root, if there were any. A run that carries on does so from `time`: what its
+  /// histories and series hold beyond that is replaced.
+  std::string begin(double time = 0);
+  std::optional<double> resumed_at() const { return resumed_at_; }
 
   std::filesystem::path path_of(const std::string& name) const { return path_ / name; }
 
-  /// Makes a folder that did not exist, called `name` if that is free, and returns its name.
+  /// Makes a folder that holds no other run's files, called `name` if that is free, and returns its name.
   std::string new_subfolder(const std::string& name);
   /// Lists files that any rank is about to write. The root's names count.
   void claim(const std::vector<std::string>& names);
   /// Writes the root's text, replacing the file atomically.
   void publish(const std::string& name, std::string_view text);
+  /// Adds the root's rows to a CSV file whose first column is the time. Both texts end in a newline.
+  void append(const std::string& name, std::string_view header, std::string_view rows);
+  /// Hands the rows that `append` still holds to the system and, if `durably`, to the disk.
+  void flush(bool durably = false);
 
  private:
   template <class Work>
@@ -45,9 +58,12 @@ class OutputFolder {
 
   Communicator ranks_;
   std::filesystem::path path_;
-  bool overwrite_;
+  Earlier treatment_;
+  std::optional<double> resumed_at_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> list_{nullptr, nullptr};  ///< on the root
   std::vector<std::string> earlier_;                                        ///< the last run's files
+  std::set<std::string> listed_;
+  std::map<std::string, HistoryFile> histories_;
 };
 
 }  // namespace bora

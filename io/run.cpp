@@ -4,148 +4,221 @@
 
 #include <algorithm>
 #include <bit>
-#include <exception>
 
 #include "core/error.hpp"
 #include "core/profile.hpp"
 #include "io/console.hpp"
 #include "io/describe.hpp"
-#include "io/output_folder.hpp"
-#include "io/stopwatch.hpp"
+#include "io/interruption.hpp"
+#include "io/report.hpp"
+#include "io/restart.hpp"
+#include "io/run_files.hpp"
 #include "io/summary.hpp"
-#include "io/timeline.hpp"
-#include "io/writer.hpp"
+#include "solver/averages.hpp"
 
 namespace bora {
 namespace {
 
-constexpr const char* trace_file = "trace.json";
-
-/// Steps to hand over at once: from check to check, or about a second's work on a large grid, so that
-/// progress shows. It comes from the plan and not from the clock, so that all ranks agree.
+/// Steps to hand over at once: from check to check, or about a tenth of a second's work on a large grid, so
+/// that progress shows and signals are heard. It comes from the plan and not from the clock, so that all
+/// ranks agree.
 std::int64_t batch_size(const Simulation& simulation) {
   const Plan& plan = simulation.plan();
-  const double updates = (plan.machine.device == Device::gpu ? 5e10 : 2e8) * plan.decomposition.ranks;
+  const double updates = (plan.machine.device == Device::gpu ? 1e10 : 3e7) * plan.decomposition.ranks;
   const double steps = std::max(8.0, updates / static_cast<double>(simulation.fluid_cells()));
-  return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(steps)));
+  return std::min(simulation.check_interval(),
+                  static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(steps))));
 }
 
 class Run {
  public:
-  Run(const std::string& name, Plan plan, const RunOptions& options, const Hooks& hooks, Stopwatch clock)
+  Run(const std::string& name, Plan plan, std::optional<Checkpoint> start, const RunOptions& options,
+      const Hooks& hooks, Stopwatch clock)
       : clock_(clock),
         options_(options),
         hooks_(hooks),
         ranks_(plan.machine.communicator),
         console_(ranks_.is_root()),
-        finish_(plan, hooks.settler),
-        writers_(make_writers(name, plan)),
-        folder_(ranks_, options.output, file_names(), options.overwrite, output_bytes()),
+        last_checkpoint_(std::move(start)),
+        finish_(plan, last_checkpoint_ ? last_checkpoint_->step() : 0, hooks.settler),
+        files_(name, plan, options, finish_, treatment_of_earlier_run()),
         simulation_(announced(name, std::move(plan))),
         summary_{.name = name} {
     console_.print(describe_materials(simulation_));
-    console_.print(folder_.clear_earlier_run());
+    if (last_checkpoint_) {
+      last_checkpoint_->restore(simulation_);
+      console_.print(fmt::format("Restarting from {} at step {} (time {:g} s).",
+                                 last_checkpoint_->path().string(), simulation_.step(), simulation_.time()));
+    } else if (!options.checkpoints.restart.empty()) {
+      console_.print("There is no checkpoint yet, so the run starts afresh.");
+    }
+    if (options.checkpoints.possible) {
+      const auto bytes = static_cast<double>(checkpoint_bytes(simulation_.plan()));
+      interruption_.emplace(ranks_, options.checkpoints, bytes + files_.instant_bytes());
+    }
+    console_.print(files_.folder().begin(simulation_.time()));
     console_.print(fmt::format("Writing into {}. {}", options.output, finish_.description()));
     summary_.setup_seconds = clock_.elapsed();
   }
 
   void to_end() {
-    std::exception_ptr divergence;
     try {
       step_and_write();
-      summary_.diagnostics = simulation_.diagnostics();
-      summary_.flow = report_flow(simulation_);
-      if (hooks_.measurement) summary_.results = hooks_.measurement(simulation_);
+      conclude();
     } catch (const DivergenceError& error) {
       summary_.status = Status::diverged;
-      summary_.message = error.what();
-      divergence = std::current_exception();
+      summary_.diagnostics.reset();
+      summary_.message = write_divergence(error.what());
     }
+    summary_.output_seconds += files_.seconds();
     summary_.total_seconds = clock_.elapsed();
-    folder_.publish(summary_file, summary_json(summary_, simulation_));
-    if (divergence) std::rethrow_exception(divergence);
-
-    console_.print(describe_outcome(summary_, simulation_));
+    OutputFolder& folder = files_.folder();
+    folder.publish(summary_file, summary_json(summary_, simulation_));
+    const bool is_cut_short = !summary_.message.empty();
+    const std::string outcome = is_cut_short ? summary_.message : describe_outcome(summary_, simulation_);
+    if (!is_cut_short) console_.print(outcome);
     if (options_.profile) report_profile();
+    const Report report{summary_.name, plan_text_, outcome, options_.output, files_.names()};
+    folder.publish(report_file, ranks_.is_root() ? report_html(report, simulation_) : "");
 
-    std::string file = summary_file;
-    for (const auto& writer : writers_) {
-      if (writer->opens_in_paraview()) file = writer->file_name();
-    }
-    console_.print(fmt::format("{} {}", file == summary_file ? "Results are in" : "Open in ParaView:",
-                               folder_.path_of(file).string()));
+    if (summary_.status == Status::diverged) throw DivergenceError(outcome);
+    if (summary_.status == Status::stopped) throw Error(ExitStatus::stopped_early, outcome);
+    const std::string series = files_.main_series();
+    console_.print("Open in a browser: " + folder.path_of(report_file).string());
+    console_.print(series.empty() ? "Results are in " + folder.path_of(summary_file).string()
+                                  : "Open in ParaView: " + folder.path_of(series).string());
   }
 
  private:
-  std::vector<std::string> file_names() const {
-    std::vector<std::string> names{summary_file};
-    if (options_.profile) names.emplace_back(trace_file);
-    for (const auto& writer : writers_) names.push_back(writer->file_name());
-    return names;
-  }
-
-  std::int64_t output_bytes() const {
-    std::int64_t bytes = 0;
-    for (const auto& writer : writers_) bytes += writer->bytes();
-    return bytes;
+  Earlier treatment_of_earlier_run() const {
+    if (last_checkpoint_ && lies_in_output(*last_checkpoint_, ranks_, options_)) return Earlier::carry_on;
+    return options_.overwrite ? Earlier::overwrite : Earlier::move_aside;
   }
 
   Plan announced(const std::string& name, Plan plan) {
-    console_.print(describe_plan(name, plan, output_bytes()));
+    plan_text_ = describe_plan(name, plan) + "\n" + files_.disk_use();
+    console_.print(plan_text_);
     return plan;
   }
 
   void report_profile() {
-    folder_.claim({trace_file});
-    std::string table = finish_profiling(ranks_, folder_.path_of(trace_file));
+    files_.folder().claim({trace_file});
+    std::string table = finish_profiling(ranks_, files_.folder().path_of(trace_file));
     if (table.ends_with('\n')) table.pop_back();
     console_.print(table);
   }
 
+  Interruption::Verdict poll() { return interruption_ ? interruption_->poll() : Interruption::Verdict{}; }
+
+  /// Leaves the outputs of the last step to `conclude`.
   void step_and_write() {
     const std::int64_t batch = batch_size(simulation_);
     const Stopwatch since_first_step;
     for (;;) {
+      const std::int64_t step = simulation_.step();
       const std::optional<Status> status = finish_.reached(simulation_, since_first_step.elapsed());
       const Outlook outlook =
           status ? Outlook{1, 0} : finish_.outlook(simulation_, since_first_step.elapsed());
       if (hooks_.observer) hooks_.observer(simulation_, outlook.done);
-      if (simulation_.step() > 0) {
-        console_.progress({simulation_.step(), simulation_.time(), finish_.unsteadiness(),
-                           mlups(summary_, simulation_), outlook, status.has_value()});
+      if (step > finish_.first_step()) {
+        console_.progress({step, simulation_.time(), finish_.unsteadiness(), mlups(summary_, simulation_),
+                           outlook, status.has_value()});
       }
-      const std::int64_t next_output = write_what_is_due(status.has_value());
-      if (status) {
-        summary_.status = *status;
+      const Interruption::Verdict verdict = poll();
+      if (status || !verdict.stop.empty()) {
+        summary_.status = status.value_or(Status::stopped);
+        stop_reason_ = verdict.stop;
         return;
       }
-      const std::int64_t step = simulation_.step();
-      std::int64_t next =
-          std::min({next_output, finish_.next_step(), next_multiple(step, simulation_.check_interval())});
-      if (batch < simulation_.check_interval()) next = std::min(next, next_multiple(step, batch));
+      if (verdict.checkpoint) save_checkpoint();
+      const std::int64_t next =
+          std::min({files_.write_due(simulation_), finish_.next_step(), next_multiple(step, batch)});
 
       const Stopwatch stepping;
       simulation_.advance(next - step);
       summary_.step_seconds += stepping.elapsed();
-      summary_.timed_steps = next;
+      summary_.timed_steps += next - step;
     }
   }
 
-  /// Returns the next step at which anything is due.
-  std::int64_t write_what_is_due(bool everything) {
-    const double time_step = simulation_.plan().units.time;
-    const std::int64_t step = simulation_.step();
-    std::int64_t next = never;
-    for (const auto& writer : writers_) {
-      if (everything || next_due(writer->schedule(), time_step, step - 1) == step) {
-        const PhaseScope phase(Phase::output);
-        const Stopwatch writing;
-        writer->write(simulation_, folder_);
-        summary_.output_seconds += writing.elapsed();
-      }
-      next = std::min(next, next_due(writer->schedule(), time_step, step));
+  /// A run that is being stopped may be killed at any moment, so its checkpoint comes first.
+  void conclude() {
+    const bool is_stopped = summary_.status == Status::stopped;
+    if (is_stopped) save_checkpoint();
+    summary_.diagnostics = simulation_.diagnostics();
+    summary_.flow = report_flow(simulation_);
+    files_.write_last(simulation_);
+    if (is_stopped) {
+      const std::string path = files_.folder().path_of(checkpoint_file);
+      summary_.message = fmt::format(
+          "The run stopped {}, at step {} (time {:g} s), and left {}. Add --restart auto to go on.",
+          stop_reason_, simulation_.step(), simulation_.time(), path);
+      return;
     }
-    return next;
+    // A checkpoint that lagged behind the results would make a later restart replace them.
+    if (options_.checkpoints.leaves_one() || last_checkpoint_) save_checkpoint();
+    if (hooks_.measurement) summary_.results = hooks_.measurement(simulation_);
+    if (const Averages* averages = simulation_.averages()) {
+      const std::int64_t samples = averages->samples();
+      summary_.results.push_back({"averaged_samples", static_cast<double>(samples),
+                                  samples > 0
+                                      ? fmt::format("Averages: {} samples", samples)
+                                      : "Averages: none, since the run ended before their first sample"});
+    }
+  }
+
+  /// The series and the histories must reach the checkpoint's step before it replaces the last one.
+  void save_checkpoint() {
+    files_.catch_up(true);
+    const PhaseScope phase(Phase::output);
+    const Stopwatch writing;
+    write_checkpoint(simulation_, summary_.name, files_.folder());
+    last_checkpoint_.emplace(ranks_, files_.folder().path_of(checkpoint_file));
+    summary_.output_seconds += writing.elapsed();
+    if (interruption_)
+      interruption_->checkpoint_written(static_cast<double>(checkpoint_bytes(simulation_.plan())),
+                                        writing.elapsed());
+    console_.print(fmt::format("Wrote {} at step {}, in {}.", last_checkpoint_->path().string(),
+                               simulation_.step(), format_duration(writing.elapsed())));
+  }
+
+  /// By the time that a check finds it, divergence has spread far. So the steps since the last checkpoint are
+  /// taken again, and the last ones checked in pairs. Returns the message of the first check that fails, or
+  /// nothing if the search is cut short.
+  std::optional<std::string> retrace() {
+    const std::int64_t failed = simulation_.step(), batch = batch_size(simulation_);
+    const std::int64_t sound = (failed - 1) / simulation_.check_interval() * simulation_.check_interval();
+    console_.print("The flow has diverged. Taking the last steps again, to find where that began.");
+    simulation_.rewind();
+    std::error_code ignored;  // a checkpoint of the last run may have been moved aside
+    if (last_checkpoint_ &&
+        ranks_.reduced<std::int64_t>(exists(last_checkpoint_->path(), ignored), Reduction::min) != 0) {
+      last_checkpoint_->restore(simulation_);
+    }
+    try {
+      while (simulation_.step() < failed && poll().stop.empty()) {
+        const std::int64_t step = simulation_.step();
+        simulation_.advance(std::min(failed, next_multiple(step, step < sound ? batch : 2)) - step);
+        if (step >= sound) simulation_.diagnostics();
+      }
+    } catch (const DivergenceError& error) {
+      return error.what();
+    }
+    return std::nullopt;
+  }
+
+  /// Returns the whole message.
+  std::string write_divergence(std::string message) {
+    constexpr double longest_search = 1200;  // s
+    files_.catch_up();
+    const double unsaved = interruption_ ? interruption_->unsaved_seconds() : longest_search;
+    if (ranks_.reduced(unsaved, Reduction::max) < longest_search) message = retrace().value_or(message);
+    if (!simulation_.has_diverged()) return message;
+    files_.write_last(simulation_);
+    const std::string series = files_.main_series();
+    if (series.empty()) return message;
+    return fmt::format("{} The fields of that step end {}.", message,
+                       files_.folder().path_of(series).string());
   }
 
   Stopwatch clock_;
@@ -153,23 +226,33 @@ class Run {
   const Hooks& hooks_;
   Communicator ranks_;
   Console console_;
+  std::optional<Checkpoint> last_checkpoint_;
   Finish finish_;
-  std::vector<std::unique_ptr<Writer>> writers_;
-  OutputFolder folder_;
+  RunFiles files_;
+  std::string plan_text_, stop_reason_;
   Simulation simulation_;
   Summary summary_;
+  std::optional<Interruption> interruption_;
 };
 
 }  // namespace
 
-void run_case(const std::string& name, Setup setup, const RunOptions& options, const Hooks& hooks) {
+void run_case(const std::string& name, Setup setup, RunOptions options, const Hooks& hooks) {
   const Stopwatch clock;
+  CheckpointOptions& checkpoints = options.checkpoints;
+  checkpoints.possible = checkpoints.possible && !hooks.settler;
+  if (!checkpoints.possible && (checkpoints.leaves_one() || checkpoints.wall_time)) {
+    throw InputError(
+        "This run keeps state that no checkpoint holds, so it takes none of the options for checkpoints.");
+  }
   setup = options.applied_to(std::move(setup));
   Machine machine = Machine::choose(Communicator::world(), options.machine.device, options.machine.halo);
   if (options.profile) start_profiling(machine.communicator);
 
-  Run(name, make_plan(std::move(setup), std::move(machine), options.execution), options, hooks, clock)
-      .to_end();
+  std::optional<Checkpoint> start = find_checkpoint(machine.communicator, options);
+  Plan plan = start ? plan_restart(*start, std::move(setup), machine, options.execution)
+                    : make_plan(std::move(setup), std::move(machine), options.execution);
+  Run(name, std::move(plan), std::move(start), options, hooks, clock).to_end();
 }
 
 }  // namespace bora

@@ -8,7 +8,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::array status_names{"finished", "converged", "not_converged", "diverged"};
+constexpr std::array status_names{"finished", "converged", "not_converged", "diverged", "stopped"};
 
 template <class T>
 Json components(Vec3<T> vector, const Grid& grid) {

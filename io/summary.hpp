@@ -16,7 +16,7 @@ inline constexpr const char* summary_file = "summary.json";
 struct Summary {
   std::string name;
   Status status = Status::finished;
-  std::string message{};  ///< why it diverged
+  std::string message{};  ///< why it diverged or was stopped
   double setup_seconds = 0, step_seconds = 0, output_seconds = 0, total_seconds = 0;
   std::int64_t timed_steps = 0;  ///< those in `step_seconds`: a batch that diverges is in neither
   std::optional<Diagnostics> diagnostics{};

@@ -37,11 +37,25 @@ std::int64_t step_at(double time, double time_step) {
 }
 
 std::int64_t next_due(const Schedule& schedule, double time_step, std::int64_t step) {
+  if (schedule.steps) return step < 0 ? 0 : next_multiple(step, *schedule.steps);
   if (!schedule.period) return never;
   if (step < 0 || *schedule.period <= time_step) return step + 1;
   double periods = std::floor(static_cast<double>(step) * time_step / *schedule.period);
   while (step_at(periods * *schedule.period, time_step) <= step) ++periods;
   return step_at(periods * *schedule.period, time_step);
+}
+
+double steps_between(const Schedule& schedule, double time_step) {
+  if (schedule.steps) return static_cast<double>(*schedule.steps);
+  return std::max(schedule.period.value_or(INFINITY) / time_step, 1.0);
+}
+
+std::int64_t times_due(const Schedule& schedule, double time_step, std::int64_t first, std::int64_t last) {
+  const auto periods = [&](std::int64_t step) {
+    return static_cast<double>(step) / steps_between(schedule, time_step);
+  };
+  return 1 + static_cast<std::int64_t>(std::ceil(periods(last) - step_slack) -
+                                       std::ceil(periods(first) - step_slack));
 }
 
 void Decay::record(std::int64_t step, double unsteadiness) {
@@ -59,7 +73,8 @@ std::optional<double> Decay::step_reaching(double tolerance) const {
   return last.step + std::max(0.0, last.logarithm - std::log(tolerance)) / rate;
 }
 
-Finish::Finish(const Plan& plan, Settler settler) : stop_(plan.setup.stop), settler_(std::move(settler)) {
+Finish::Finish(const Plan& plan, std::int64_t first_step, Settler settler)
+    : stop_(plan.setup.stop), settler_(std::move(settler)), first_step_(first_step) {
   require(stop_.steps.value_or(0) >= 0, "The number of steps must not be negative.");
   require(stop_.time.value_or(0) >= 0, "The end time must be a number that is not negative.");
   require(stop_.steady_tolerance.value_or(1) > 0, "The tolerance for a steady state must be above 0.");
@@ -70,6 +85,14 @@ Finish::Finish(const Plan& plan, Settler settler) : stop_(plan.setup.stop), sett
   }
   const double time_step = plan.units.time;
   last_step_ = std::min(stop_.steps.value_or(never), stop_.time ? step_at(*stop_.time, time_step) : never);
+
+  if (first_step > last_step_) {
+    throw InputError(
+        fmt::format("The checkpoint is at step {} (time {:g} s), but the run ends at step {}. --steps and "
+                    "--end-time count "
+                    "from the start of the first run.",
+                    first_step, static_cast<double>(first_step) * time_step, last_step_));
+  }
 
   std::vector<std::string> ends;
   if (stop_.steady_tolerance)
@@ -107,10 +130,10 @@ std::optional<Status> Finish::reached(Simulation& simulation, double elapsed) {
 }
 
 Outlook Finish::outlook(const Simulation& simulation, double elapsed) const {
-  const auto step = static_cast<double>(simulation.step());
+  const auto first = static_cast<double>(first_step_), step = static_cast<double>(simulation.step()) - first;
   const auto steady = stop_.steady_tolerance ? decay_.step_reaching(*stop_.steady_tolerance) : std::nullopt;
-  double done = step / static_cast<double>(std::max<std::int64_t>(last_step_, 1));
-  if (steady) done = std::max(done, step / *steady);
+  double done = step / std::max(static_cast<double>(last_step_) - first, 1.0);
+  if (steady) done = std::max(done, step / std::max(*steady - first, 1.0));
   if (stop_.wall_time) done = std::max(done, elapsed / *stop_.wall_time);
   if (step == 0) return {};
   done = std::min(done, 0.999);  // only `reached` says that the run is over

@@ -21,8 +21,14 @@ constexpr std::int64_t next_multiple(std::int64_t step, std::int64_t of) { retur
 /// The first step at or after a time.
 std::int64_t step_at(double time, double time_step);
 
-/// The first step after `step` at which a schedule is due. One with a period is due at step 0.
+/// The first step after `step` at which a schedule is due. One that repeats is due at step 0.
 std::int64_t next_due(const Schedule& schedule, double time_step, std::int64_t step);
+
+/// On average; infinite for a schedule that does not repeat.
+double steps_between(const Schedule& schedule, double time_step);
+
+/// How often a run from step `first` to `last` writes on a schedule, its end included.
+std::int64_t times_due(const Schedule& schedule, double time_step, std::int64_t first, std::int64_t last);
 
 /// Extends the exponential decay of the unsteadiness.
 class Decay {
@@ -38,7 +44,7 @@ class Decay {
   std::deque<Point> points_;  ///< over the last part of the run
 };
 
-enum class Status { finished, converged, not_converged, diverged };
+enum class Status { finished, converged, not_converged, diverged, stopped };
 
 struct Outlook {
   double done = 0;                       ///< from 0 to 1
@@ -58,11 +64,15 @@ using Settler = std::function<Settling(Simulation& simulation)>;
 class Finish {
  public:
   /// Throws `InputError` if the set-up's `Stop` makes no sense.
-  explicit Finish(const Plan& plan, Settler settler = {});
+  Finish(const Plan& plan, std::int64_t first_step, Settler settler = {});
 
-  const std::string& description() const { return description_; }
   /// The next step at which `reached` must be called, besides the simulation's checks.
   std::int64_t next_step() const { return settler_ ? std::min(last_step_, settling_.next_step) : last_step_; }
+  const std::string& description() const { return description_; }
+  std::int64_t first_step() const { return first_step_; }
+  std::int64_t last_step() const { return last_step_; }
+  /// Whether it runs until `last_step`, unless it is interrupted.
+  bool is_certain() const { return !stop_.steady_tolerance && !stop_.wall_time; }
   /// As of the last check; empty if the run does not seek a steady state, or has no value yet.
   std::optional<double> unsteadiness() const { return unsteadiness_; }
 
@@ -74,7 +84,7 @@ class Finish {
   Stop stop_;
   Settler settler_;
   Settling settling_;
-  std::int64_t last_step_ = never;
+  std::int64_t first_step_, last_step_ = never;
   std::string description_;
   std::optional<double> unsteadiness_;
   Decay decay_;

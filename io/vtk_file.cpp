@@ -1,6 +1,9 @@
 #include "io/vtk_file.hpp"
 
+#include <vtkCallbackCommand.h>
 #include <vtkErrorCode.h>
+#include <vtkExecutive.h>
+#include <vtkNew.h>
 #include <vtkXMLWriter.h>
 
 #include <cerrno>
@@ -16,15 +19,16 @@ void save_xml(vtkXMLWriter& writer, vtkDataObject& data, const std::filesystem::
   writer.EncodeAppendedDataOff();
   writer.SetCompressorTypeToNone();
   writer.SetHeaderTypeToUInt64();
+  writer.SetBlockSize(1 << 20);
 
   // VTK would print its own messages, on every rank, beside the one that is thrown here.
-  const int display = vtkObject::GetGlobalWarningDisplay();
-  vtkObject::GlobalWarningDisplayOff();
+  const vtkNew<vtkCallbackCommand> silence;
+  writer.AddObserver(vtkCommand::ErrorEvent, silence);
+  writer.GetExecutive()->AddObserver(vtkCommand::ErrorEvent, silence);
   errno = 0;
-  const bool written = writer.Write() == 1 && writer.GetErrorCode() == vtkErrorCode::NoError;
-  const int error = errno;
-  vtkObject::SetGlobalWarningDisplay(display);
-  if (!written) throw write_error(path, error != 0 ? error : EIO);
+  if (writer.Write() != 1 || writer.GetErrorCode() != vtkErrorCode::NoError) {
+    throw write_error(path, errno != 0 ? errno : EIO);
+  }
 }
 
 }  // namespace bora

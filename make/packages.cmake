@@ -32,11 +32,13 @@ set_target_properties(xsimd PROPERTIES INTERFACE_LINK_LIBRARIES "" INTERFACE_COM
 find_package(CLI11 2 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(PNG 1.6.22 REQUIRED)
 find_package(TIFF 4.1 REQUIRED)
-find_package(VTK 9.1 REQUIRED COMPONENTS CommonCore CommonDataModel IOGeometry IOPLY IOImage IOXML)
+find_package(VTK 9.1 REQUIRED COMPONENTS CommonCore CommonDataModel FiltersCore IOCore IOGeometry IOPLY IOImage IOXML
+  RenderingFreeType)
 if(BORA_TESTS)
   find_package(Catch2 REQUIRED)
 endif()
 
 set(HDF5_PREFER_PARALLEL ${BORA_MPI})
-find_package(HDF5 QUIET COMPONENTS C)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)

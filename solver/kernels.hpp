@@ -10,6 +10,7 @@
 #include "core/mapped_box.hpp"
 #include "lattice/arena.hpp"
 #include "lattice/cell_data.hpp"
+#include "lattice/output_data.hpp"
 #include "lattice/pass.hpp"
 #include "solver/choices.hpp"
 
@@ -64,6 +65,9 @@ class Kernels {
   virtual void jump(Queue& queue, Pieces pieces, void* field, LinkMapView links, const Jump& jump,
                     double* tallies) = 0;
   virtual void total(Queue& queue, Pieces pieces, const void* field, LinkMapView links, Totals* totals) = 0;
+
+  virtual void sample(Queue& queue, const OwnedCells& cells, const NodeRequest& request) = 0;
+  virtual void average(Queue& queue, const OwnedCells& cells, const Box& rows, std::int64_t count) = 0;
 };
 
 }  // namespace bora

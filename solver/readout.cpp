@@ -42,13 +42,19 @@ PointReader::PointReader(const Subdomain& subdomain, std::span<const Vec> points
     constants_.push_back(interpolation.terms.empty() ? Sample{{nan, nan, nan}, nan} : Sample{});
   }
   cells_ = Buffer<std::int64_t>(*subdomain.queue, cells);
+  const Device device = subdomain.queue->device();
+  states_ = {memory_of(device), cells.size() * subdomain.facts.state_size};
+  downloaded_ = device == Device::gpu ? Buffer<double>(Memory::pinned, states_.size()) : states_;
 }
 
 std::vector<Sample> PointReader::read(std::int64_t step, double zero_excess) const {
-  const std::vector<double> states = subdomain_.read(cells_);
+  Queue& queue = *subdomain_.queue;
+  subdomain_.kernels->read(queue, all_of(cells_), subdomain_.state(), states_.data());
+  if (queue.device() == Device::gpu) queue.copy(downloaded_.data(), states_.data(), states_.bytes());
+  queue.finish();
   std::vector<double> sums(4 * constants_.size());
   for (std::size_t i = 0; i < terms_.size(); ++i) {
-    const double* state = &states[i * subdomain_.facts.state_size];
+    const double* state = downloaded_.data() + i * subdomain_.facts.state_size;
     const Vec velocity = subdomain_.velocity_in(state);
     double* sum = &sums[4 * terms_[i].point];
     for (int axis = 0; axis < 3; ++axis) sum[axis] += terms_[i].velocity * velocity[axis];

@@ -31,6 +31,7 @@ class PointReader {
   std::vector<std::pair<std::size_t, Interpolation::WallTerm>> walls_;
   std::vector<Term> terms_;  ///< one for each of `cells_`
   Buffer<std::int64_t> cells_;
+  Buffer<double> states_, downloaded_;
 };
 
 template <class Real>

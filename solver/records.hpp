@@ -11,8 +11,16 @@
 
 namespace bora {
 
-/// Names are made of lower-case letters and underscores. Values may be infinite.
+/// Names are made of lower-case letters and underscores. Values may be infinite. Checkpoints store them, so
+/// a record keeps its meaning and its order, and a new one needs a default for checkpoints that lack it.
 using Records = std::map<std::string, std::vector<double>>;
+
+struct RecordMismatch : InputError {
+  explicit RecordMismatch(const std::string& record)
+      : InputError("The checkpoint's record \"" + record + "\" does not belong to this set-up."),
+        name(record) {}
+  std::string name;
+};
 
 /// Saves or loads, so that each part lists its numbers once for both.
 class Recorder {
@@ -46,19 +54,15 @@ class Recorder {
     if (source == nullptr) {
       (*to_)[name] = std::move(values);
     } else if (values.size() != source->size()) {
-      throw mismatch(name);
+      throw RecordMismatch(name);
     }
   }
 
  private:
   Recorder(Records* to, const Records* from) : to_(to), from_(from) {}
 
-  static InputError mismatch(const std::string& name) {
-    return InputError("The checkpoint's record \"" + name + "\" does not belong to this set-up.");
-  }
-
   const std::vector<double>& loaded(const std::string& name) const {
-    if (!from_->contains(name)) throw mismatch(name);
+    if (!from_->contains(name)) throw RecordMismatch(name);
     return from_->at(name);
   }
 

@@ -10,6 +10,7 @@
 
 #include "core/error.hpp"
 #include "core/profile.hpp"
+#include "solver/averages.hpp"
 #include "solver/initial_state.hpp"
 #include "solver/meter.hpp"
 #include "solver/readout.hpp"
@@ -52,6 +53,8 @@ struct Simulation::Parts {
       subdomain.emplace(plan);
       write_initial_state(*subdomain);
       meter.emplace(*subdomain);
+      if (const auto* averaging = find_output<Averaging>(plan.setup.outputs))
+        averages.emplace(*subdomain, *averaging);
       partial_totals = subdomain->reserve<Totals>(subdomain->owned.size());
     });
     std::vector<std::string> names{"fluid"};
@@ -73,7 +76,7 @@ struct Simulation::Parts {
   }
 
   std::int64_t steps_to_next_stop() const {
-    std::int64_t steps = steps_between_checks;
+    std::int64_t steps = averages ? averages->next_sample(step) - step : steps_between_checks;
     for (const std::int64_t interval :
          {steps_between_checks, plan.pace.history_steps, std::int64_t{plan.pace.coupling_steps}}) {
       if (interval > 0) steps = std::min(steps, interval - step % interval);
@@ -83,7 +86,7 @@ struct Simulation::Parts {
 
   /// Collective.
   std::vector<Load> take_readings() {
-    const double zero = has_outlets() ? zero_excess() : 0;  // which `restore_mass` sees to
+    const double zero = nominal_zero_excess();
     std::vector<Load> loads = meter->loads(step, zero, true);
     readings = meter->in_si_units(loads, step, zero);
     readings_step = step;
@@ -93,6 +96,8 @@ struct Simulation::Parts {
   /// Collective. The history and the outlets share one measurement.
   void measure_what_is_due() {
     if (shear && shear->next_step() == step) shear->observe();
+    if (averages && step > 0 && averages->next_sample(step - 1) == step)
+      averages->add_sample(nominal_zero_excess());
     std::vector<Load> loads;
     if (is_due(step, plan.pace.history_steps)) {
       loads = take_readings();
@@ -161,6 +166,9 @@ struct Simulation::Parts {
     if (has_outlets()) return -subdomain->drive.outlets.gauge(step);
     return last_totals.excess / static_cast<double>(fluid_cells()) - initial_excess;
   }
+  double nominal_zero_excess() const {
+    return has_outlets() ? zero_excess() : 0;
+  }  // which `restore_mass` sees to
 
   Plan plan;
   std::optional<Subdomain> subdomain;
@@ -168,6 +176,7 @@ struct Simulation::Parts {
   std::optional<Steadiness> steadiness;
   std::optional<Meter> meter;
   std::optional<ShearMeter> shear;
+  std::optional<Averages> averages;
   Readings readings;
   std::vector<Readings> history;
   std::vector<MaterialStatistics> materials;
@@ -265,10 +274,21 @@ double Simulation::zero_excess() {
   return parts_->zero_excess();
 }
 
+double Simulation::nominal_zero_excess() const { return parts_->nominal_zero_excess(); }
+Averages* Simulation::averages() { return parts_->averages ? &*parts_->averages : nullptr; }
+bool Simulation::has_diverged() const { return parts_->last_totals.first_diverged != Totals::none; }
+
+void Simulation::rewind() {
+  Plan plan = parts_->plan;
+  parts_.reset();  // there may be no room for two
+  parts_ = std::make_unique<Parts>(std::move(plan));
+}
+
 Records Simulation::records() {
   Records records;
   Recorder recorder = Recorder::saving(records);
   parts_->record(recorder);
+  if (parts_->averages) parts_->averages->save(records);
   return records;
 }
 
@@ -276,6 +296,7 @@ void Simulation::resume(std::int64_t step, const Records& records) {
   Parts& parts = *parts_;
   Recorder recorder = Recorder::loading(records);
   parts.record(recorder);
+  if (parts.averages) parts.averages->restore(records);
   parts.step = step;
   parts.totals_step = parts.readings_step = -1;
   parts.stepper->halos().refresh(step);

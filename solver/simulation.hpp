@@ -12,6 +12,7 @@
 namespace bora {
 
 class ShearMeter;
+class Averages;
 class Subdomain;
 
 /// The flow at a point. In a domain with no pressure opening, the mean pressure is zero.
@@ -94,6 +95,13 @@ class Simulation {
   Subdomain& subdomain();
   /// The lattice's density, less one, at which the gauge pressure is zero.
   double zero_excess();
+  /// The same without a pass over the cells, which leaves out what walls have leaked since the last check.
+  double nominal_zero_excess() const;
+  /// Null unless the set-up's outputs have an `Averaging`.
+  Averages* averages();
+  bool has_diverged() const;
+  /// Goes back to step 0. References to its plan and its parts become invalid.
+  void rewind();
   /// All that a restart needs besides the cells' state. The same on every rank and any decomposition.
   Records records();
   /// Goes on from `step`, once the owned cells' state is written. Throws `InputError` if the records are not

@@ -141,7 +141,7 @@ int main(int argc, char** argv) {
   });
 
   const int status = program.run(argc, argv, [&] {
-    options.fields = options.fields && options.fields_every;
+    options.outputs.fields = options.outputs.fields && options.outputs.fields_every;
     Setup setup = cavity(cells, options.lattice);
     setup.stop = {.wall_time = seconds};
     return setup;

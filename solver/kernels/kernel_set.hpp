@@ -3,6 +3,7 @@
 
 #include "boundary/loads.hpp"
 #include "lattice/cell_kernels.hpp"
+#include "lattice/output_kernels.hpp"
 #include "solver/kernels.hpp"
 
 namespace bora {
@@ -78,6 +79,15 @@ class KernelSet final : public Kernels {
 
   void total(Queue& queue, Pieces pieces, const void* field, LinkMapView links, Totals* totals) override {
     Loops::reduce(queue, pieces, totals, TotalCells<Sc>{field, links, coefficients_});
+  }
+
+  void sample(Queue& queue, const OwnedCells& cells, const NodeRequest& request) override {
+    const Box nodes{{}, cast<std::int64_t>(request.size)};
+    Loops::for_each(queue, nodes.count(), SampleNodes<Sc>{cells, request, coefficients_});
+  }
+
+  void average(Queue& queue, const OwnedCells& cells, const Box& rows, std::int64_t count) override {
+    Loops::for_each(queue, rows.count(), AverageCells<Sc>{cells, rows, count, coefficients_});
   }
 
  private:

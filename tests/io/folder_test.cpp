@@ -12,13 +12,17 @@ using test::Scratch;
 namespace {
 
 OutputFolder open(const std::filesystem::path& path, bool overwrite = false, std::int64_t bytes = 0) {
-  return {Communicator::self(), path, {"summary.json"}, overwrite, bytes};
+  return {Communicator::self(),
+          path,
+          {"summary.json"},
+          overwrite ? Earlier::overwrite : Earlier::move_aside,
+          bytes};
 }
 
 /// Writes `text` into summary.json and into a file of a subfolder.
 std::string pretend_run(const Scratch& scratch, const std::string& text, bool overwrite = false) {
   OutputFolder folder = open(scratch.path(), overwrite);
-  std::string report = folder.clear_earlier_run();
+  std::string report = folder.begin();
   const std::string piece = folder.new_subfolder("fields") + "/piece.vti";
   folder.claim({piece, "never_written.vti"});
   scratch.write(piece, text);
@@ -67,7 +71,7 @@ TEST_CASE("an edited list of files cannot reach outside the folder") {
   const Scratch scratch;
   scratch.write("outside", "mine");
   scratch.write("run/.bora-files", "../outside\n" + (scratch / "outside").string() + "\n\n.\n");
-  open(scratch / "run", true).clear_earlier_run();
+  open(scratch / "run", true).begin();
   CHECK(scratch.read("outside") == "mine");
 }
 

@@ -2,6 +2,7 @@
 // Options, schedules and the console's figures.
 #include "core/error.hpp"
 #include "io/console.hpp"
+#include "io/option_values.hpp"
 #include "io/options.hpp"
 #include "io/timeline.hpp"
 
@@ -43,15 +44,30 @@ TEST_CASE("a repeated option takes its last value, and words ignore letter case"
                        "CPU", "--no-fields"});
   CHECK(parsed.cells == Index{6, 6, 6});
   CHECK(parsed.options.machine.device == DeviceChoice::cpu);
-  CHECK_FALSE(parsed.options.fields);
+  CHECK_FALSE(parsed.options.outputs.fields);
 }
 
 TEST_CASE("a bad value is refused by its option's name") {
-  const std::vector<std::vector<const char*>> lines{
-      {"--steps", "-1"},          {"--steps", "1.5"},     {"--steps", "1e30"},   {"--steps"},
-      {"--end-time", "nan"},      {"--end-time", "inf"},  {"--end-time", "0,5"}, {"--fields-every", "0"},
-      {"--output", ""},           {"--precision", "fp8"}, {"--resolution", "1"}, {"--stpes", "3"},
-      {"--output", "--no-fields"}};
+  const std::vector<std::vector<const char*>> lines{{"--steps", "-1"},
+                                                    {"--steps", "1.5"},
+                                                    {"--steps", "1e30"},
+                                                    {"--steps"},
+                                                    {"--end-time", "nan"},
+                                                    {"--end-time", "inf"},
+                                                    {"--end-time", "0,5"},
+                                                    {"--fields-every", "0"},
+                                                    {"--output", ""},
+                                                    {"--precision", "fp8"},
+                                                    {"--resolution", "1"},
+                                                    {"--stpes", "3"},
+                                                    {"--output", "--no-fields"},
+                                                    {"--wall-time", "10:00"},
+                                                    {"--wall-time", "0"},
+                                                    {"--wall-time", "2d"},
+                                                    {"--fields-every", "0.5steps"},
+                                                    {"--fields", "speed"},
+                                                    {"--slice", "w=1"},
+                                                    {"--probe", "1,,2"}};
   for (const auto& words : lines) CHECK_THROWS_WITH(Parsed(words), ContainsSubstring(words[0]));
 }
 
@@ -68,6 +84,46 @@ TEST_CASE("any text given as a number is either refused or in range") {
       CHECK_THAT(error.what(), ContainsSubstring("--end-time"));
     }
   }
+}
+
+TEST_CASE("durations are read as people and Slurm write them") {
+  const std::map<std::string, double> seconds{{"90", 90},     {"1e2s", 100},      {"30 MIN", 1800},
+                                              {"1.5h", 5400}, {"02:00:09", 7209}, {"1-12:00:00", 129600}};
+  for (const auto& [text, value] : seconds)
+    CHECK(Parsed({"--wall-time", text.c_str()}).options.checkpoints.wall_time == value);
+}
+
+TEST_CASE("any text given as a duration, a schedule or a slice is either refused or in range") {
+  std::mt19937 random(4);
+  const std::string letters = "01239-.:=,ehsmxz \xff";
+  for (int trial = 0; trial < 20000; ++trial) {
+    std::string text(random() % 8, ' ');
+    for (char& letter : text) letter = letters[random() % letters.size()];
+    try {
+      const double value = trial % 3 == 0   ? parse_duration("it", text)
+                           : trial % 3 == 1 ? parse_schedule("it", text).period.value()
+                                            : parse_slice("it", text).axis;
+      REQUIRE((value >= 0 && std::isfinite(value)));
+    } catch (const InputError& error) {
+      REQUIRE_THAT(error.what(), StartsWith("--it must be"));
+    }
+  }
+}
+
+TEST_CASE("options change the main series, and leave a named one alone") {
+  Setup setup;
+  setup.outputs = {FieldOutput{.name = "wake"}, fields(every(5))};
+  setup = Parsed({"--fields", "Q-criterion, vorticity", "--stride", "2", "--box", "-1,0,0,1,2,3",
+                  "--fields-every", "20steps", "--probe", "-1,2,3", "--probe", "4,5,6"})
+              .options.applied_to(setup);
+  const auto& main = std::get<FieldOutput>(setup.outputs[1]);
+  CHECK(main.quantities == std::vector{Quantity::q_criterion, Quantity::vorticity});
+  CHECK((main.schedule.steps == 20 && !main.schedule.period && main.view.stride == 2));
+  CHECK(main.view.box == std::array{Vec{-1, 0, 0}, Vec{1, 2, 3}});
+  CHECK(std::get<FieldOutput>(setup.outputs[0]).view.stride == 1);
+  CHECK(find_output<ProbeOutput>(setup.outputs)->points == std::vector<Vec>{{-1, 2, 3}, {4, 5, 6}});
+  CHECK_THROWS_WITH(Parsed({"--probe", "1,2"}).options.applied_to(setup),
+                    ContainsSubstring("3 numbers in 3D"));
 }
 
 TEST_CASE("the help lists the case's options and the common ones") {

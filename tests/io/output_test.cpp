@@ -5,46 +5,17 @@
 
 #include "geometry/shape.hpp"
 #include "io/files.hpp"
-#include "io/image_layout.hpp"
-#include "io/run.hpp"
-#include "tests/support/scratch.hpp"
-#include "tests/support/series.hpp"
+#include "solver/selection.hpp"
+#include "tests/io/trial.hpp"
 
 using namespace bora;
+using namespace bora::test;
 
 namespace {
 
-constexpr double spacing = 0.25;
-constexpr Vec corner{-1, 2, 0.5};
-
-Vec marked_velocity(Vec at) { return 0.01 * Vec{at.x + 2 * at.y, at.y - at.x, 0}; }
-
-/// A box off the origin, in which each node's first velocity tells where it is.
-Setup marked_box(Index cells, Placement placement = Placement::centred) {
-  const Vec min{corner.x, corner.y, cells.z > 0 ? corner.z : 0};
-  Setup setup;
-  setup.domain = {cells.z > 0 ? 3 : 2, min, min + spacing * cast<double>(cells), spacing, {}, placement};
-  setup.scales = {.length = 1, .velocity = 1};
-  setup.fluid = {.viscosity = 0.05};
-  setup.numerics.lattice_velocity = 0.04;  // a step is 0.01 s
-  setup.initial.velocity = marked_velocity;
-  setup.stop = {.steps = 0};
-  return setup;
+nlohmann::json summary_of(const Trial& trial) {
+  return nlohmann::json::parse(trial.scratch.read("summary.json"));
 }
-
-struct Trial {
-  test::Scratch scratch{Communicator::world()};
-  RunOptions options;
-
-  Trial() {
-    options.output = scratch.path();
-    options.machine.device = DeviceChoice::cpu;
-    options.execution.precision = Precision::fp64;
-  }
-  void run(const Setup& setup) const { run_case("flow", setup, options); }
-  std::vector<test::Snapshot> series() const { return test::read_series(scratch / "flow.pvd"); }
-  nlohmann::json summary() const { return nlohmann::json::parse(scratch.read("summary.json")); }
-};
 
 double worst_misplacement(const test::Snapshot& snapshot) {
   double worst = 0;
@@ -59,9 +30,11 @@ double worst_misplacement(const test::Snapshot& snapshot) {
 TEST_CASE("pieces are bounded, and share exactly one plane") {
   const Grid grid{.cells = {37, 5, 23}, .origin = {}, .placement = Placement::on_faces};
   const std::int64_t most_nodes = GENERATE(1, 30, 500);
-  const Box squares{grid.nodes().min, grid.nodes().max - Index{1, 1, 1}};
+  const Selection selection(grid, {.stride = GENERATE(1, 3)});
+  const Box squares{{}, selection.nodes.max - Index{1, 1, 1}};
   std::vector<int> drawn(squares.count());
-  for (const Piece& piece : cut_into_pieces(grid, decompose(grid, 2, 3), most_nodes)) {
+  for (const Piece& piece :
+       cut_into_pieces(grid, decompose(grid, 2, 3), selection, most_nodes, Seams::shared)) {
     const Box between{piece.nodes.min, piece.nodes.max - Index{1, 1, 1}};
     REQUIRE(between.count() <= most_nodes);
     for_each_cell(between, [&](Index cell) { ++drawn.at(squares.offset(cell)); });
@@ -85,7 +58,7 @@ TEST_CASE("any blocks give one image with every value at its coordinates", "[par
   REQUIRE(std::ssize(snapshot.nodes) == nodes.count());
   CHECK(snapshot.nodes.front().position == setup.domain.min + inset);
   CHECK(snapshot.nodes.back().position == setup.domain.max - inset);
-  CHECK(std::ranges::count(snapshot.nodes, 1, &test::Node::material) == trial.summary()["fluid_cells"]);
+  CHECK(std::ranges::count(snapshot.nodes, 1, &test::Node::material) == summary_of(trial)["fluid_cells"]);
   CHECK(worst_misplacement(snapshot) < 1e-14);
 }
 
@@ -103,7 +76,7 @@ TEST_CASE("dropped blocks and idle ranks lose no fluid from the output", "[paral
   }
   std::ranges::sort(fluid);
   CHECK(snapshot.file.extension() == ".vtm");
-  CHECK(std::unique(fluid.begin(), fluid.end()) - fluid.begin() == trial.summary()["fluid_cells"]);
+  CHECK(std::unique(fluid.begin(), fluid.end()) - fluid.begin() == summary_of(trial)["fluid_cells"]);
   CHECK(worst_misplacement(snapshot) < 1e-14);
 }
 
@@ -120,8 +93,8 @@ TEST_CASE("a series has the start, each period and the end, once each", "[parall
   REQUIRE(series.size() == 4);
   for (int n = 0; n < 4; ++n) CHECK_THAT(series[n].time, WithinAbs(std::min(0.1 * n, end), 1e-12));
   CHECK(series.back().real == "float");
-  CHECK(trial.summary()["time"] == series.back().time);
-  CHECK(trial.summary()["status"] == "finished");
+  CHECK(summary_of(trial)["time"] == series.back().time);
+  CHECK(summary_of(trial)["status"] == "finished");
 }
 
 TEST_CASE("a line has the flow at its points, and odd names stay text", "[parallel]") {
@@ -132,7 +105,7 @@ TEST_CASE("a line has the flow at its points, and odd names stay text", "[parall
   setup.outputs = {line(name, {0.1, 3.2}, {2.1, 4.7})};
   trial.run(setup);
 
-  CHECK_THAT(trial.summary()["materials"][1]["name"].get<std::string>(), StartsWith(name));
+  CHECK_THAT(summary_of(trial)["materials"][1]["name"].get<std::string>(), StartsWith(name));
   std::string text = trial.scratch.read("line_" + file_name_for(name) + ".csv");
   std::ranges::replace(text, ',', ' ');
   std::istringstream rows(text.substr(text.find('\n')));
@@ -157,6 +130,17 @@ TEST_CASE("outputs and ends that cannot work are refused", "[parallel]") {
   refused({line("far", {0, 3}, {1e30, 3})}, "the domain spans");
   refused({line("twin", {0, 3}, {1, 3}), line("twin", {0, 2}, {1, 2})}, "different names");
   refused({fields(every(-1))}, "above 0");
+  refused({fields(every_steps(0))}, "above 0");
+  refused({ProbeOutput{"none", {}}}, "from 1 to");
+  refused({ProbeOutput{"lost", {{0, NAN}}}}, "the domain spans");
+  refused({FieldOutput{.quantities = {Quantity::reynolds_stress}}}, "--average-from");
+  refused({FieldOutput{.view = {.stride = 0}}}, "stride");
+  refused({FieldOutput{.view = {.slice = Slice{1, 50}}}}, "holds no node");
+  refused({FieldOutput{.view = {.slice = Slice{2, 0}}}}, "across x or y");
+  refused({FieldOutput{.view = {.box = {{Vec{0, 3}, Vec{NAN, 4}}}}}}, "holds no node");
+  refused({Averaging{.start = -1}}, "Averaging needs");
+  setup.stop = {.steps = 1'000'000'000'000};
+  refused({fields(every_steps(1))}, "The output needs");
   setup.stop = at_time(NAN);
   refused({}, "end time");
   CHECK_FALSE(exists(trial.scratch / "summary.json"));
@@ -170,16 +154,28 @@ TEST_CASE("a flow that never settles ends, and says so") {
   setup.fluid.acceleration = {1e-3, 0};  // nothing holds it back
   setup.stop = when_steady();
   trial.run(setup);
-  CHECK(trial.summary()["status"] == "not_converged");
+  CHECK(summary_of(trial)["status"] == "not_converged");
 }
 
-TEST_CASE("a run that diverges leaves a summary that says so", "[parallel]") {
-  const Trial trial;
-  Setup setup = marked_box({8, 8, 0});
-  setup.fluid.acceleration = {100, 0};
-  setup.domain.periodic = {true, true};
+TEST_CASE("a run that diverges ends its series where and when that began", "[parallel]") {
+  Trial trial;
+  trial.options.checkpoints.interval = GENERATE(0, 1e-9);
+  Setup setup = marked_box({40, 24, 0});
+  setup.initial = {};
+  // At t = 3 s, which is step 300, the lid jumps to several times the speed of sound near x = 6 m.
+  const auto patch = [](Vec at) { return Vec{std::abs(at.x - 6) < 0.3 ? 1.0 : 0.0, 0}; };
+  setup.boundaries = {moving_wall(
+      Face::ymax, Velocity(patch, [](double time) { return time > 3 && time < 3.02 ? 400 : 0.1; }))};
+  setup.scales.length = 1000;  // so that the plan, which looks at a few times only, does not see it coming
   setup.stop = at_time(100);
   CHECK_THROWS_AS(trial.run(setup), DivergenceError);
-  CHECK(trial.summary()["status"] == "diverged");
-  CHECK(trial.summary()["time"] < 100);
+  CHECK(summary_of(trial)["status"] == "diverged");
+  CHECK(summary_of(trial)["steps"] == 302);
+
+  const Snapshot last = trial.series().back();
+  const Node fastest = std::ranges::max(last.nodes, {}, [](const Node& node) { return norm(node.velocity); });
+  CHECK_THAT(last.time, WithinAbs(3.02, 1e-12));
+  CHECK(norm(fastest.position - Vec{6, 8}) < 1);
+  CHECK_THAT(trial.scratch.read("report.html"),
+             ContainsSubstring("step 302") && ContainsSubstring("data:image/png"));
 }

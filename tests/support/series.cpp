@@ -2,13 +2,14 @@
 
 #include <vtkCompositeDataSet.h>
 #include <vtkDataArray.h>
-#include <vtkImageData.h>
+#include <vtkDataSet.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkXMLDataElement.h>
 #include <vtkXMLGenericDataObjectReader.h>
 #include <vtkXMLUtilities.h>
 
+#include <array>
 #include <stdexcept>
 
 namespace bora::test {
@@ -20,15 +21,29 @@ T* found(T* pointer, const std::string& what) {
   return pointer;
 }
 
-void add(vtkImageData* image, Snapshot& snapshot) {
-  const auto array = [&](const char* name) { return found(image->GetPointData()->GetArray(name), name); };
-  const auto vector = [](const double* values) { return Vec{values[0], values[1], values[2]}; };
-  vtkDataArray *velocity = array("velocity"), *pressure = array("pressure"), *material = array("material");
-  snapshot.real = velocity->GetDataTypeAsString();
-  snapshot.cells += image->GetNumberOfCells();
-  for (vtkIdType n = 0; n < image->GetNumberOfPoints(); ++n) {
-    snapshot.nodes.push_back({vector(image->GetPoint(n)), vector(velocity->GetTuple3(n)),
-                              pressure->GetTuple1(n), static_cast<int>(material->GetTuple1(n))});
+void add(vtkDataSet* piece, Snapshot& snapshot) {
+  vtkPointData* arrays = piece->GetPointData();
+  const auto values = [&](const char* name, vtkIdType n) {
+    std::array<double, 6> tuple{};
+    if (vtkDataArray* array = arrays->GetArray(name)) array->GetTuple(n, tuple.data());
+    return Vec{tuple[0], tuple[1], tuple[2]};
+  };
+  snapshot.cells += piece->GetNumberOfCells();
+  for (vtkIdType n = 0; n < piece->GetNumberOfPoints(); ++n) {
+    const double* at = piece->GetPoint(n);
+    snapshot.nodes.push_back({{at[0], at[1], at[2]},
+                              values("velocity", n),
+                              values("pressure", n).x,
+                              static_cast<int>(values("material", n).x)});
+  }
+  for (int number = 0; number < arrays->GetNumberOfArrays(); ++number) {
+    vtkDataArray* array = arrays->GetArray(number);
+    if (number == 0) snapshot.real = array->GetDataTypeAsString();
+    std::vector<double>& all = snapshot.arrays[array->GetName()];
+    const int components = array->GetNumberOfComponents();
+    for (vtkIdType n = 0; n < array->GetNumberOfValues(); ++n) {
+      all.push_back(array->GetComponent(n / components, static_cast<int>(n % components)));
+    }
   }
 }
 
@@ -45,9 +60,9 @@ std::vector<Snapshot> read_series(const std::filesystem::path& pvd) {
     vtkNew<vtkXMLGenericDataObjectReader> reader;
     reader->SetFileName(snapshot.file.c_str());
     reader->Update();
-    for (vtkImageData* image :
-         vtkCompositeDataSet::GetDataSets<vtkImageData>(found(reader->GetOutput(), snapshot.file))) {
-      add(image, snapshot);
+    for (vtkDataSet* piece :
+         vtkCompositeDataSet::GetDataSets<vtkDataSet>(found(reader->GetOutput(), snapshot.file))) {
+      add(piece, snapshot);
     }
   }
   return series;

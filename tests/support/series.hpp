@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -20,9 +21,10 @@ struct Node {
 struct Snapshot {
   double time = 0;
   std::filesystem::path file;
-  std::string real;         ///< "float" or "double"
-  std::vector<Node> nodes;  ///< of one image after another, with x varying fastest
-  std::int64_t cells = 0;   ///< the squares or cubes between nodes that ParaView draws
+  std::string real;                                   ///< "float" or "double"
+  std::vector<Node> nodes;                            ///< of one piece after another, with x varying fastest
+  std::map<std::string, std::vector<double>> arrays;  ///< every one, in the order of `nodes`
+  std::int64_t cells = 0;  ///< the squares or cubes between nodes that ParaView draws
 };
 
 std::vector<Snapshot> read_series(const std::filesystem::path& pvd);

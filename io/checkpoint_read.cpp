@@ -1,0 +1,182 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <limits>
+
+#include "core/error.hpp"
+#include "io/checkpoint.hpp"
+#include "solver/snapshot.hpp"
+
+namespace bora {
+namespace {
+
+using Type = Hdf5File::Type;
+
+void require(bool holds, const std::string& object) {
+  if (!holds) throw Hdf5Fault(object + " is damaged");
+}
+
+template <class T>
+T attribute_as(const Hdf5File& file, const std::string& object, const std::string& name) {
+  const Hdf5File::Attribute value = file.attribute(object, name);
+  const T* typed = std::get_if<T>(&value);
+  require(typed && !typed->empty(), name);
+  return *typed;
+}
+
+std::int64_t count_in(const Hdf5File& file, const std::string& object, const std::string& name) {
+  return attribute_as<std::vector<std::int64_t>>(file, object, name).front();
+}
+
+template <class T>
+std::vector<T> reinterpreted(const std::vector<std::byte>& bytes) {
+  std::vector<T> values(bytes.size() / sizeof(T));
+  std::copy_n(bytes.data(), values.size() * sizeof(T), reinterpret_cast<std::byte*>(values.data()));
+  return values;
+}
+
+/// A whole array that carries its own checksum.
+template <class T>
+std::vector<T> read_small(const Hdf5File& file, const std::string& name, Type type) {
+  constexpr std::uint64_t most_rows = 1 << 28;
+  const std::uint64_t rows = file.shape(name).front();
+  require(file.type(name) == type && rows < most_rows, name);
+  const std::vector<std::byte> bytes = file.read(name, 0, rows);
+  if (checksum_of(bytes) != count_in(file, name, "crc32")) throw Hdf5Fault(name + " fails its checksum");
+  return reinterpreted<T>(bytes);
+}
+
+/// The values of a field in the `number`th box, which starts at `first_cell`.
+std::vector<double> read_box(const Hdf5File& file, const CellField& field, std::size_t number, const Box& box,
+                             std::int64_t first_cell) {
+  const std::string name = "/cells/" + field.name;
+  const Type type = file.type(name);
+  const std::vector<std::byte> bytes = file.read(name, first_cell, box.count());
+  const auto checksums = reinterpreted<std::int64_t>(file.read("/checksums/" + field.name, number, 1));
+  if (checksums != std::vector{checksum_of(bytes)}) throw Hdf5Fault(name + " fails its checksum");
+  require(type == Type::float32 || type == Type::float64, name);
+  require(std::ssize(bytes) == box.count() * field.components * Hdf5File::bytes_of(type), name);
+  if (type == Type::float64) return reinterpreted<double>(bytes);
+  const std::vector<float> values = reinterpreted<float>(bytes);
+  return {values.begin(), values.end()};
+}
+
+void copy_shared_cells(const std::vector<double>& from, const Box& from_box, std::vector<double>& to,
+                       const Box& to_box, int components) {
+  Box starts = intersect(from_box, to_box);
+  const std::int64_t length = starts.size().x * components;
+  starts.max.x = starts.min.x + 1;
+  for_each_cell(starts, [&](Index start) {
+    std::copy_n(&from[from_box.offset(start) * components], length, &to[to_box.offset(start) * components]);
+  });
+}
+
+/// The cells of `part`, from the stored boxes that meet it. A cell that is in none was not fluid.
+CellValues gather_part(const Hdf5File& file, const std::vector<CellField>& fields,
+                       const std::vector<Box>& boxes, const Box& part) {
+  CellValues values;
+  for (const CellField& field : fields) {
+    values.emplace_back(part.count() * field.components, std::numeric_limits<double>::quiet_NaN());
+  }
+  std::int64_t first_cell = 0;
+  for (std::size_t box = 0; box < boxes.size(); first_cell += boxes[box++].count()) {
+    if (intersect(boxes[box], part).empty()) continue;
+    for (std::size_t n = 0; n < fields.size(); ++n) {
+      copy_shared_cells(read_box(file, fields[n], box, boxes[box], first_cell), boxes[box], values[n], part,
+                        fields[n].components);
+    }
+  }
+  return values;
+}
+
+}  // namespace
+
+Checkpoint::Checkpoint(Communicator ranks, std::filesystem::path path)
+    : ranks_(std::move(ranks)), path_(std::move(path)) {
+  reading([&](const Hdf5File& file) {
+    if (std::ranges::count(file.attributes("/"), "format") == 0 ||
+        attribute_as<std::string>(file, "/", "format") != checkpoint_format) {
+      throw Hdf5Fault("it is not a checkpoint of Bora");
+    }
+    if (const std::int64_t version = count_in(file, "/", "format_version");
+        version > checkpoint_format_version) {
+      throw Hdf5Fault(fmt::format("it has format {}, which needs Bora {} or later", version,
+                                  attribute_as<std::string>(file, "/", "bora_version")));
+    }
+    step_ = count_in(file, "/", "step");
+    require(step_ >= 0, "step");
+    fluid_cells_ = count_in(file, "/", "fluid_cells");
+    precision_ = attribute_as<std::string>(file, "/", "precision");
+    for (const std::string& name : file.attributes("/setup")) setup_[name] = file.attribute("/setup", name);
+    for (const std::string& name : file.members("/records")) {
+      records_[name] = read_small<double>(file, "/records/" + name, Type::float64);
+    }
+    boxes_ = read_small<Box>(file, "/boxes", Type::int64);
+  });
+}
+
+void Checkpoint::reading(const std::function<void(const Hdf5File&)>& work) const {
+  ranks_.agree([&] {
+    if (access(path_.c_str(), R_OK) != 0) {
+      throw InputError(
+          fmt::format("Cannot read the checkpoint {}: {}.", path_.string(), std::strerror(errno)));
+    }
+    try {
+      work(Hdf5File(path_, Hdf5File::Mode::read));
+    } catch (const Hdf5Fault& fault) {
+      throw InputError(
+          fmt::format("The checkpoint {} cannot be used: {}. Restart from another, or leave out --restart to "
+                      "start afresh.",
+                      path_.string(), fault.what()));
+    }
+  });
+}
+
+void Checkpoint::refuse_mismatch(const std::string& difference) const {
+  throw InputError(
+      fmt::format("The checkpoint {} is of another set-up: {}. Give the options that made it, or leave out "
+                  "--restart to start afresh.",
+                  path_.string(), difference));
+}
+
+void Checkpoint::require_match(const Plan& plan) const {
+  ranks_.agree([&] {
+    if (const std::string difference = mismatch(setup_, facts_of(plan)); !difference.empty()) {
+      refuse_mismatch(difference);
+    }
+  });
+}
+
+void Checkpoint::read_cells(const Hdf5File& file, Simulation& simulation) const {
+  const Plan& plan = simulation.plan();
+  Snapshot snapshot(simulation, records_);
+  for (const Box& box : boxes_) require(intersect(box, plan.grid().box()) == box, "/boxes");
+  for (std::size_t block = 0; block < plan.decomposition.blocks.size(); ++block) {
+    if (plan.decomposition.blocks[block].rank != ranks_.rank()) continue;
+    for (const Box& part : Snapshot::parts_of(plan.decomposition.blocks[block])) {
+      const auto stray = snapshot.put(block, part, gather_part(file, snapshot.fields(), boxes_, part));
+      if (!stray) continue;
+      const Vec at = plan.grid().position(*stray);
+      refuse_mismatch(fmt::format("the geometry differs at ({:g}, {:g}, {:g}) m", at.x, at.y, at.z));
+    }
+  }
+}
+
+void Checkpoint::restore(Simulation& simulation) const {
+  require_match(simulation.plan());
+  if (fluid_cells_ != simulation.fluid_cells()) {
+    refuse_mismatch(fmt::format("the geometry has {} fluid cells there, and {} here", fluid_cells_,
+                                simulation.fluid_cells()));
+  }
+  reading([&](const Hdf5File& file) { read_cells(file, simulation); });
+  try {
+    simulation.resume(step_, records_);
+  } catch (const RecordMismatch& record) {
+    refuse_mismatch(fmt::format("its record \"{}\" does not fit", record.name));
+  }
+}
+
+}  // namespace bora

@@ -1,0 +1,107 @@
+// An instant as one VTKHDF image, of which each rank writes its own rows.
+#include "io/files.hpp"
+#include "io/hdf5_file.hpp"
+#include "io/instant_files.hpp"
+
+namespace bora {
+namespace {
+
+using Type = Hdf5File::Type;
+
+class HdfFiles final : public InstantFiles {
+ public:
+  HdfFiles(const FieldLayout& layout, Communicator ranks) : layout_(layout), ranks_(std::move(ranks)) {}
+
+  void begin(OutputFolder& folder, const std::string& stem) override {
+    name_ = stem + ".hdf";  // the only extension that ParaView 5.11 knows
+    path_ = folder.path_of(name_);
+    folder.claim({name_});
+    offsets_.assign(layout_.quantities.size() + 1, 0);
+    ranks_.agree([&] {
+      if (ranks_.is_root()) lay_out();
+    });
+    ranks_.reduce(offsets_, Reduction::max);
+  }
+
+  void save(const PieceData& piece) const override {
+    const Box& nodes = layout_.pieces[piece.number].nodes;
+    SharedFile file(path_);
+    for (std::size_t n = 0; n < layout_.quantities.size(); ++n) {
+      write_array(file, offsets_[n], nodes, piece.values + layout_.array_offset(n, nodes),
+                  facts_of(layout_.quantities[n]).components * layout_.real_bytes());
+    }
+    write_array(file, offsets_.back(), nodes, std::as_bytes(piece.materials).data(), sizeof(Material));
+    file.close();
+  }
+
+  std::string end(OutputFolder& /*folder*/) override { return name_; }
+
+ private:
+  void lay_out() {
+    const Selection& selection = layout_.selection;
+    Index size = selection.nodes.size();
+    // VTK reads a flat image only if it is flat along its third axis, so a slice across y is turned.
+    const bool turned = size.y == 1 && size.z > 1;
+    if (turned) std::swap(size.y, size.z);
+    const double sine = turned ? 1 : 0, cosine = 1 - sine;
+
+    Hdf5File file(path_, Hdf5File::Mode::create);
+    const std::string root = "/VTKHDF", points = root + "/PointData";
+    file.add_group(root);
+    file.add_group(points);
+    file.set_attribute(root, "Version", std::vector<std::int64_t>{1, 0});
+    file.set_attribute(root, "Type", "ImageData");
+    file.set_attribute(root, "WholeExtent",
+                       std::vector<std::int64_t>{0, size.x - 1, 0, size.y - 1, 0, size.z - 1});
+    file.set_attribute(root, "Origin",
+                       std::vector{selection.origin.x, selection.origin.y, selection.origin.z});
+    file.set_attribute(root, "Spacing", std::vector(3, selection.spacing));
+    file.set_attribute(root, "Direction", std::vector<double>{1, 0, 0, 0, cosine, 0 - sine, 0, sine, cosine});
+
+    const auto add = [&](const char* name, Type type, int components) {
+      Hdf5File::Shape shape;
+      for (int axis = 2; axis >= 0; --axis) {
+        if (size[axis] > 1 || axis == 0) shape.push_back(size[axis]);
+      }
+      if (components > 1) shape.push_back(components);
+      return file.add_array(points + "/" + name, type, shape);
+    };
+    for (std::size_t n = 0; n < layout_.quantities.size(); ++n) {
+      const QuantityFacts& facts = facts_of(layout_.quantities[n]);
+      offsets_[n] = add(facts.name, layout_.doubles ? Type::float64 : Type::float32, facts.components);
+    }
+    offsets_.back() = add("material", Type::uint8, 1);
+    file.close();
+  }
+
+  /// In runs that are as long as the piece allows.
+  void write_array(const SharedFile& file, std::int64_t start, const Box& nodes, const std::byte* values,
+                   std::int64_t node_bytes) const {
+    const Box& whole = layout_.selection.nodes;
+    Box starts = nodes;
+    std::int64_t run_bytes = node_bytes;
+    for (int axis = 0; axis < 3; ++axis) {
+      run_bytes *= nodes.size()[axis];
+      starts.max[axis] = starts.min[axis] + 1;
+      if (nodes.size()[axis] < whole.size()[axis]) break;
+    }
+    for_each_cell(starts, [&](Index node) {
+      file.write(start + whole.offset(node) * node_bytes,
+                 {values + nodes.offset(node) * node_bytes, static_cast<std::size_t>(run_bytes)});
+    });
+  }
+
+  const FieldLayout& layout_;
+  Communicator ranks_;
+  std::string name_;
+  std::filesystem::path path_;
+  std::vector<std::int64_t> offsets_;  ///< in the file, of each quantity and then of the materials
+};
+
+}  // namespace
+
+std::unique_ptr<InstantFiles> hdf_files(const FieldLayout& layout, const Communicator& ranks) {
+  return std::make_unique<HdfFiles>(layout, ranks);
+}
+
+}  // namespace bora

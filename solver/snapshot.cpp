@@ -1,0 +1,138 @@
+#include "solver/snapshot.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+
+#include "lattice/state.hpp"
+#include "solver/averages.hpp"
+
+namespace bora {
+namespace {
+
+using FieldList = std::span<const CellField>;
+
+std::int64_t width_of(FieldList fields) {
+  std::int64_t width = 0;
+  for (const CellField& field : fields) width += field.components;
+  return width;
+}
+
+std::vector<std::int64_t> cells_of(const StoredBlock& block, const Box& part) {
+  std::vector<std::int64_t> cells;
+  cells.reserve(part.count());
+  for_each_cell(part, [&](Index cell) { cells.push_back(block.at(cell)); });
+  return cells;
+}
+
+bool is_solid(const LinkMapView& links, std::int64_t cell) {
+  return links.word(Slot::of(cell)) == solid_word;
+}
+
+/// Appends an array for each field, from the whole records of `cells`.
+void separate(const std::vector<double>& records, FieldList fields, const std::vector<std::int64_t>& cells,
+              const LinkMapView& links, CellValues& values) {
+  const std::int64_t width = width_of(fields);
+  const double* from = records.data();
+  for (const CellField& field : fields) {
+    const int components = field.components;
+    std::vector<double>& array =
+        values.emplace_back(cells.size() * components, std::numeric_limits<double>::quiet_NaN());
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (is_solid(links, cells[i])) continue;
+      for (int n = 0; n < components; ++n) array[i * components + n] = from[i * width + n];
+    }
+    from += components;
+  }
+}
+
+/// The inverse of `separate`, with zeros for NaN.
+std::vector<double> join(std::span<const std::vector<double>> arrays, FieldList fields, std::int64_t count) {
+  const std::int64_t width = width_of(fields);
+  std::vector<double> records(count * width);
+  double* to = records.data();
+  for (std::size_t field = 0; field < fields.size(); ++field) {
+    const int components = fields[field].components;
+    for (std::int64_t i = 0; i < count; ++i) {
+      const double* from = &arrays[field][i * components];
+      for (int n = 0; n < components; ++n) to[i * width + n] = std::isnan(from[n]) ? 0 : from[n];
+    }
+    to += components;
+  }
+  return records;
+}
+
+}  // namespace
+
+std::vector<CellField> cell_fields(const Plan& plan, bool with_averages) {
+  const int dimensions = plan.grid().dimensions;
+  // In the order of `State`, and then of `average_count`.
+  std::vector<CellField> fields{{"excess_density", 1},
+                                {"velocity", dimensions},
+                                {"shear_stress", shear_count(dimensions)},
+                                {"normal_stress", dimensions - 1}};
+  if (with_averages) {
+    fields.insert(fields.end(), {{"mean_velocity", dimensions},
+                                 {"mean_excess_density", 1},
+                                 {"velocity_covariance", dimensions * (dimensions + 1) / 2}});
+  }
+  return fields;
+}
+
+Snapshot::Snapshot(Simulation& simulation, const Records& records)
+    : simulation_(simulation),
+      fields_(cell_fields(simulation.plan(),
+                          simulation.averages() && simulation.averages()->samples_in(records) > 0)),
+      state_fields_(cell_fields(simulation.plan(), false).size()) {
+  if (width_of(FieldList(fields_).first(state_fields_)) != simulation.subdomain().facts.state_size) {
+    throw std::logic_error("The state holds numbers that `cell_fields` does not name.");
+  }
+}
+
+std::vector<Box> Snapshot::parts_of(const Block& block) {
+  constexpr std::int64_t cells_at_once = 1 << 18;
+  std::vector<MappedBox> pieces;
+  split({block.box}, cells_at_once, pieces);
+  std::vector<Box> parts;
+  for (const MappedBox& piece : pieces) parts.push_back(piece.box);
+  return parts;
+}
+
+CellValues Snapshot::get(std::size_t block, const Box& part) const {
+  const Subdomain& subdomain = simulation_.subdomain();
+  const StoredBlock& stored = subdomain.arena.block(static_cast<int>(block));
+  const std::vector<std::int64_t> cells = cells_of(stored, part);
+  const LinkMapView links = subdomain.table.map.view();
+  CellValues values;
+  separate(subdomain.read(Buffer<std::int64_t>(*subdomain.queue, cells)),
+           FieldList(fields_).first(state_fields_), cells, links, values);
+  if (fields_.size() > state_fields_) {
+    separate(simulation_.averages()->get(stored, part), FieldList(fields_).subspan(state_fields_), cells,
+             links, values);
+  }
+  return values;
+}
+
+std::optional<Index> Snapshot::put(std::size_t block, const Box& part, const CellValues& values) {
+  const Subdomain& subdomain = simulation_.subdomain();
+  const StoredBlock& stored = subdomain.arena.block(static_cast<int>(block));
+  const std::vector<std::int64_t> cells = cells_of(stored, part);
+  for (std::int64_t i = 0; i < part.count(); ++i) {
+    if (is_solid(subdomain.table.map.view(), cells[i]) != std::isnan(values[0][i])) return part.cell(i);
+  }
+
+  Queue& queue = *subdomain.queue;
+  const Buffer<double> states(queue, join(values, FieldList(fields_).first(state_fields_), part.count()));
+  const Buffer<MappedBox> pieces(queue, subdomain.in_pieces({{part, stored.at, Addressing::packed(part)}}));
+  subdomain.kernels->write(queue, all_of(pieces), states.data(), false, subdomain.state());
+  queue.finish();
+  if (fields_.size() > state_fields_) {
+    simulation_.averages()->put(stored, part,
+                                join(std::span(values).subspan(state_fields_),
+                                     FieldList(fields_).subspan(state_fields_), part.count()));
+  }
+  return std::nullopt;
+}
+
+}  // namespace bora

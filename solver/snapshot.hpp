@@ -1,0 +1,46 @@
+// All that a rank keeps for each cell, as named fields in lattice units that owe nothing to the device, the
+// precision or the blocks.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "solver/simulation.hpp"
+
+namespace bora {
+
+/// docs/checkpoints.md lists the names; a name that has been stored keeps its meaning.
+struct CellField {
+  std::string name;
+  int components = 1;
+};
+
+/// One array for each field, with the components of each cell of a box in turn. A cell that is not fluid
+/// holds NaN.
+using CellValues = std::vector<std::vector<double>>;
+
+/// Nothing here communicates.
+class Snapshot {
+ public:
+  /// Has the averages' fields only if `records` count samples of this simulation's averaging.
+  Snapshot(Simulation& simulation, const Records& records);
+
+  const std::vector<CellField>& fields() const { return fields_; }
+  /// A block's cells in the bounded boxes in which they are read and written.
+  static std::vector<Box> parts_of(const Block& block);
+
+  /// `block` is the place in `Decomposition::blocks` of one of this rank's.
+  CellValues get(std::size_t block, const Box& part) const;
+  /// Returns a cell that is fluid on one side only, if there is one. Halos are left as they were.
+  std::optional<Index> put(std::size_t block, const Box& part, const CellValues& values);
+
+ private:
+  Simulation& simulation_;
+  std::vector<CellField> fields_;
+  std::size_t state_fields_;  ///< the rest are averages
+};
+
+/// The fields of a plan's state, and then those of its averages if it has any.
+std::vector<CellField> cell_fields(const Plan& plan, bool with_averages);
+
+}  // namespace bora
