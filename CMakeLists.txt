@@ -2,6 +2,9 @@ cmake_minimum_required(VERSION 3.25)
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_BINARY_DIR)
   message(FATAL_ERROR "Building here would overwrite the Makefile. Delete CMakeCache.txt, then: cmake -B build")
 endif()
+if(SKBUILD)
+  include(make/pip.cmake)
+endif()
 project(bora VERSION 0.1.0 LANGUAGES C CXX) # C: the package files of VTK and HDF5 need it
 
 include(make/options.cmake)
@@ -11,9 +14,10 @@ include(make/report.cmake)
 include(make/targets.cmake)
 include(make/activate.cmake)
 
-foreach(folder core geometry lattice boundary solver io cases cli)
+foreach(folder core geometry lattice boundary solver io io/case_file cases cli python)
   add_subdirectory(${folder})
 endforeach()
+include(make/install.cmake)
 
 if(BORA_TESTS)
   enable_testing()

@@ -7,6 +7,7 @@ NP ?= 2
 BUILD_DIR ?= build
 DEPS ?= auto
 DEPS_DIR ?= .deps
+PREFIX ?= ~/.local
 CPU_ARCH ?= native
 JOBS ?= $(shell env -u OMP_NUM_THREADS nproc)
 
@@ -28,10 +29,10 @@ programs := bora $(notdir $(patsubst %/,%,$(wildcard cases/*/)))
 with_tools = . "$(BUILD_DIR)/tools" &&
 build = $(with_tools) cmake --build "$(BUILD_DIR)" --parallel $(JOBS) --target
 
-.PHONY: programs deps run link test format lint clean help $(programs)
+.PHONY: programs python install package deps run link test format lint clean help $(programs)
 .NOTPARALLEL:
 
-programs $(programs): deps
+programs python $(programs): deps
 	@$(build) $@
 
 deps:
@@ -52,6 +53,12 @@ test: deps
 	@$(with_tools) ctest --test-dir "$(BUILD_DIR)" --output-on-failure --no-tests=error $(if $(TESTS),-R '$(TESTS)')
 	@grep '^SKIPPED (' "$(BUILD_DIR)/Testing/Temporary/LastTest.log" | sort -u
 
+install: programs
+	@$(with_tools) cmake --install "$(BUILD_DIR)" --prefix "$(patsubst ~%,$(HOME)%,$(PREFIX))"
+
+package: programs
+	@$(with_tools) cd "$(BUILD_DIR)" && cpack
+
 format:
 	@make/lint.sh format $(FILES)
 
@@ -65,6 +72,8 @@ help:
 	@echo "make         build the programs into $(BUILD_DIR)/bin (make NAME builds one)"
 	@echo "make run     build and run a case [CASE=cavity2d NP=2 ARGS='--steps 100']"
 	@echo "make test    build and run the tests [TESTS=regex]"
+	@echo "make python  build the Python package, for $(BUILD_DIR)/bin/bora-python"
+	@echo "make install copy the programs, libraries and headers [PREFIX=~/.local]; make package makes an archive"
 	@echo "make deps    install what the profile needs [DEPS=auto|system|conda|apt]"
 	@echo "make format  lay out the code; make lint checks it [FILES='core/*.cpp']"
 	@echo "make clean   remove what was compiled"

@@ -3,7 +3,9 @@
 
 #include "cli/command.hpp"
 #include "cli/doctor.hpp"
+#include "cli/new.hpp"
 #include "cli/permeability.hpp"
+#include "cli/run.hpp"
 #include "io/program.hpp"
 
 namespace bora {
@@ -22,8 +24,8 @@ Command add_doctor(CommandLine& parent) {
 int main(int argc, char** argv) {
   bora::CommandLine line("bora", "Bora, a lattice Boltzmann flow solver");
   const std::vector<bora::Command> commands{
-      bora::add_doctor(line),
-      bora::add_permeability(line),
+      bora::add_new(line),          bora::add_check(line),  bora::add_run(line),
+      bora::add_permeability(line), bora::add_doctor(line),
   };
   return bora::run_command(argc, argv, line, [&] {
     return std::ranges::find_if(commands, [](const auto& command) { return command.line.is_chosen(); })

@@ -29,8 +29,6 @@ struct Request {
     line.option("crop", crop, "the voxels to keep, such as 0:50,0:50,20:70; each upper end is left out");
     line.heading("The flow");
     line.option("periodic", periodic, "the sample repeats along every axis");
-    line.choice("sides", flow.sides, "of a sample that is not periodic",
-                {{"mirror", Sides::mirror}, {"wall", Sides::wall}});
     flow.add_to(line);
     run.output = "output/permeability";
     run.add_to(line);

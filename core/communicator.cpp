@@ -108,14 +108,18 @@ void Communicator::agree(const std::function<void()>& work) const {
   if (!error.empty()) rethrow(static_cast<ExitStatus>(error[0]), error.substr(1));
 }
 
-int run_job(int argc, char** argv, const std::function<int()>& body) {
+std::string start_job(bool for_gpu) {
   const Launcher launcher = Launcher::find(process_environment);
   std::string mismatch = launcher.conflict_with(mpi::library());
-  if (mismatch.empty() && launcher.needs_mpi()) {
-    mpi::start(!asks_for_cpu({argv, static_cast<std::size_t>(argc)}));
-    mismatch = launcher.conflict_with(mpi::library(), Communicator::world().size());
-  }
+  if (!mismatch.empty() || !launcher.needs_mpi()) return mismatch;
+  mpi::start(for_gpu);
+  return launcher.conflict_with(mpi::library(), Communicator::world().size());
+}
+
+int run_job(int argc, char** argv, const std::function<int()>& body) {
+  const std::string mismatch = start_job(!asks_for_cpu({argv, static_cast<std::size_t>(argc)}));
   if (!mismatch.empty()) {
+    const Launcher launcher = Launcher::find(process_environment);
     // The ranks cannot talk, and the first to exit has the others killed, so they give rank 0 time to speak.
     if (launcher.rank == 0) print_error("", mismatch);
     std::this_thread::sleep_for(std::chrono::milliseconds(launcher.rank == 0 ? 0 : 2000));

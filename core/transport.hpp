@@ -52,6 +52,10 @@ struct Outcome {
   std::string error;  ///< empty if there was none
 };
 
+/// The first half of `run_job`, for a caller that has no `main`: it ends with `mpi::finish`. Returns why the
+/// launcher does not suit the library, or nothing.
+std::string start_job(bool for_gpu);
+
 namespace mpi {
 
 /// The library that this process has loaded.

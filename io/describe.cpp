@@ -108,6 +108,7 @@ std::string describe_status(const Summary& summary, const Simulation& simulation
   const std::string when =
       fmt::format("after {}, at time {:g} s", counted(simulation.step(), "step"), simulation.time());
   if (summary.status == Status::converged) return "Reached a steady state " + when + ".";
+  if (summary.status == Status::checked) return "The case is ready to run.";
   if (summary.status == Status::finished) return "Finished " + when + ".";
   return fmt::format(
       "Not converged: the flow had not settled {}.\nIt may have no steady state. The results are those of "

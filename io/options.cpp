@@ -4,6 +4,16 @@
 #include "io/option_values.hpp"
 
 namespace bora {
+namespace {
+
+template <class Choice>
+std::vector<std::pair<std::string, Choice>> in_order(const std::vector<std::string>& words) {
+  std::vector<std::pair<std::string, Choice>> choices;
+  for (const std::string& word : words) choices.emplace_back(word, static_cast<Choice>(choices.size()));
+  return choices;
+}
+
+}  // namespace
 
 void MachineOptions::add_to(CommandLine& line) {
   line.choice("device", device, "where to compute",
@@ -44,16 +54,8 @@ void RunOptions::add_to(CommandLine& line) {
   line.heading("Numerics");
   line.choice("precision", execution.precision, "how the state is stored",
               {{"fp32", Precision::fp32}, {"fp64", Precision::fp64}, {"fp16", Precision::fp16}});
-  line.choice("lattice", lattice, "the stencil",
-              {{"auto", Lattice::automatic},
-               {"d2q9", Lattice::d2q9},
-               {"d3q19", Lattice::d3q19},
-               {"d3q27", Lattice::d3q27}});
-  line.choice("wall-rule", wall_rule, "the rule at every wall",
-              {{"auto", WallRule::automatic},
-               {"half-way", WallRule::half_way},
-               {"one-cell", WallRule::one_cell},
-               {"two-cell", WallRule::two_cell}});
+  line.choice("lattice", lattice, "the stencil", in_order<Lattice>(lattice_words()));
+  line.choice("wall-rule", wall_rule, "the rule at every wall", in_order<WallRule>(wall_rule_words()));
   line.option("lattice-velocity", lattice_velocity,
               "the case's velocity in cells per step; sets the time step", positive);
 }
@@ -61,6 +63,7 @@ void RunOptions::add_to(CommandLine& line) {
 Setup RunOptions::applied_to(Setup setup) const {
   if (steps && end_time) throw InputError("--steps and --end-time both say when to stop. Give one of them.");
   if (steps || end_time) setup.stop = {.steps = steps, .time = end_time};
+  if (only_check) setup.stop = {.steps = 0};
 
   outputs.apply_to(setup);
 

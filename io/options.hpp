@@ -11,6 +11,10 @@
 
 namespace bora {
 
+/// What users call the values of `Lattice` and of `WallRule`, in their order.
+inline std::vector<std::string> lattice_words() { return {"auto", "d2q9", "d3q19", "d3q27"}; }
+inline std::vector<std::string> wall_rule_words() { return {"auto", "half-way", "one-cell", "two-cell"}; }
+
 struct MachineOptions {
   DeviceChoice device = DeviceChoice::automatic;
   HaloChoice halo = HaloChoice::automatic;
@@ -37,6 +41,7 @@ struct RunOptions {
   CheckpointOptions checkpoints;
   bool overwrite = false;
   bool profile = false;
+  bool only_check = false;  ///< takes no steps
 
   // These override the set-up, unless they are empty or automatic.
   std::optional<std::int64_t> steps;

@@ -159,6 +159,8 @@ PorousSample sample_of(const Image& image, double voxel_size, GreyRange solid, b
 
 void PermeabilityOptions::add_to(CommandLine& line) {
   line.choice("axis", axis, "the direction of the flow", {{"x", 0}, {"y", 1}, {"z", 2}});
+  line.choice("sides", sides, "of a sample that is not periodic",
+              {{"mirror", Sides::mirror}, {"wall", Sides::wall}});
   line.option("tolerance", tolerance, "stop when k changes by less than this share over a third of the run",
               Range{.min = 0, .max = 0.5, .excludes_min = true});
   line.option("max-steps", max_steps,

@@ -126,7 +126,7 @@ class Run {
       }
       const Interruption::Verdict verdict = poll();
       if (status || !verdict.stop.empty()) {
-        summary_.status = status.value_or(Status::stopped);
+        summary_.status = options_.only_check ? Status::checked : status.value_or(Status::stopped);
         stop_reason_ = verdict.stop;
         return;
       }

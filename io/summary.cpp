@@ -8,7 +8,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::array status_names{"finished", "converged", "not_converged", "diverged", "stopped"};
+constexpr std::array status_names{"finished", "converged", "not_converged", "diverged", "stopped", "checked"};
 
 template <class T>
 Json components(Vec3<T> vector, const Grid& grid) {

@@ -44,7 +44,7 @@ class Decay {
   std::deque<Point> points_;  ///< over the last part of the run
 };
 
-enum class Status { finished, converged, not_converged, diverged, stopped };
+enum class Status { finished, converged, not_converged, diverged, stopped, checked };
 
 struct Outlook {
   double done = 0;                       ///< from 0 to 1

@@ -8,22 +8,25 @@ if(BORA_SANITIZE)
   list(APPEND run_environment ASAN_OPTIONS=detect_leaks=0) # MPI leaks, from plug-ins that it has unloaded
 endif()
 
-block()
-  set(bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-  list(TRANSFORM run_environment REPLACE "^([^=]+)=(.*)$" "export \\1=\"\${\\1-\\2}\"" OUTPUT_VARIABLE exports)
-  list(JOIN exports "\n" exports)
-  file(WRITE ${PROJECT_BINARY_DIR}/activate
-       "# Source this to put Bora's programs, and the mpirun that they were built with, on PATH.\n"
-       "export PATH='${bin}':\"$PATH\"\n${exports}\n")
+list(TRANSFORM run_environment REPLACE "^([^=]+)=(.*)$" "export \\1=\"\${\\1-\\2}\"" OUTPUT_VARIABLE run_exports)
+list(JOIN run_exports "\n" run_exports)
 
-  # Scripts, since a launcher finds its helpers by the path that it was called with. The MPI's own folder
-  # stays off PATH: a conda environment's would hide the user's Python and compilers.
-  foreach(name mpirun mpiexec)
-    file(REMOVE ${bin}/${name})
-    if(BORA_MPI)
-      file(WRITE ${bin}/${name} "#!/bin/sh\nexec '${mpirun}' \"$@\"\n")
-      file(CHMOD ${bin}/${name} PERMISSIONS
-           OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
-    endif()
-  endforeach()
-endblock()
+# Writes bin/<name>, a script that starts a program. A link will not do, since a launcher or an interpreter finds
+# its helpers by the path that it was called with. The program's own folder stays off PATH: a conda
+# environment's would hide the user's Python and compilers.
+function(bora_wrapper name program settings)
+  set(script ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name})
+  file(WRITE ${script} "#!/bin/sh\n${settings}\nexec '${program}' \"$@\"\n")
+  file(CHMOD ${script} PERMISSIONS
+       OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+endfunction()
+
+file(WRITE ${PROJECT_BINARY_DIR}/activate
+     "# Source this to put Bora's programs, and the mpirun that they were built with, on PATH.\n"
+     "export PATH='${CMAKE_RUNTIME_OUTPUT_DIRECTORY}':\"$PATH\"\n${run_exports}\n")
+foreach(name mpirun mpiexec)
+  file(REMOVE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name})
+  if(BORA_MPI)
+    bora_wrapper(${name} ${mpirun} "${run_exports}")
+  endif()
+endforeach()

@@ -100,6 +100,21 @@ install_dependencies() {
   esac
 }
 
+# The options and the environment that CMake would be run with, as CMake code.
+write_toolchain() {
+  local option name
+  for option in "${options[@]#-D}"; do
+    if [[ $option == CMAKE_PREFIX_PATH=* ]]; then
+      echo "list(APPEND CMAKE_PREFIX_PATH [==[${option#*=}]==])"
+    else
+      echo "set(${option%%=*} [==[${option#*=}]==] CACHE STRING \"\")"
+    fi
+  done
+  for name in PATH CC CXX CUDACXX CUDAHOSTCXX CFLAGS CXXFLAGS LDFLAGS; do
+    echo "set(ENV{$name} [==[${!name:-}]==])"
+  done
+}
+
 mpi_wrapper=
 if [[ $BORA_MPI == ON ]]; then find_users_mpi; else MPI_HOME=; fi
 own_mpi=
@@ -131,6 +146,11 @@ fi
 mkdir -p "$BUILD_DIR"
 PATH=${CUDA_HOME:+$CUDA_HOME/bin:}$PATH:/usr/local/cuda/bin
 install_dependencies
+
+if [[ -n ${TOOLCHAIN_FILE:-} ]]; then # for make/pip.cmake, whose caller runs CMake
+  write_toolchain >"$TOOLCHAIN_FILE"
+  exit
+fi
 
 if [[ -f $BUILD_DIR/settings ]]; then # no program of the old profile may be left to load the new libraries
   rm "$BUILD_DIR/settings"

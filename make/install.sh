@@ -43,6 +43,8 @@ apt_install() {
   ((${#missing[@]})) || return 0
 
   local install=(apt-get install --yes -qq --no-install-recommends "${missing[@]}")
+  [[ -z ${TOOLCHAIN_FILE:-} ]] || # pip must not change the system
+    fail "libraries are missing. Install micromamba, mamba or conda, or run as root: ${install[*]}"
   ((EUID == 0)) || sudo=(sudo)
   echo "Installing with apt: ${missing[*]}"
   { "${sudo[@]}" apt-get update -qq && "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive "${install[@]}"; } ||

@@ -22,7 +22,7 @@ code='\.(cpp|hpp|cu|cuh)$'
 python='\.pyi?$'
 if [[ $mode == format ]]; then
   each "$code" clang-format -i
-  each "$python" ruff format --quiet
+  each "$python" ruff format --no-cache --quiet
   exit
 fi
 
@@ -45,13 +45,14 @@ tidy_precompiled() {
 status=0
 each "$code" clang-format --dry-run --Werror || status=1
 each '\.sh$|^\.ci/run$' shellcheck --external-sources --severity=warning || status=1
-each "$python" ruff format --quiet --check || status=1
-each "$python" ruff check --quiet || status=1
-each '^python/.*\.pyi?$' mypy --no-error-summary || status=1
+each "$python" ruff format --no-cache --quiet --check || status=1
+each "$python" ruff check --no-cache --quiet || status=1
+[[ -z $(each '^python/.*\.pyi?$' echo) ]] || mypy --no-error-summary --cache-dir="$BUILD_DIR/lint/mypy" || status=1
 if [[ $BORA_CUDA == ON ]]; then
   tidy '\.cu$' @"$BUILD_DIR/lint/cuda.flags" || status=1
 else
-  echo "clang-tidy leaves out the CUDA files. To check them too: make lint PROFILE=gpu_openmpi"
+  [[ -z $(each '(\.cu|_cuda\.cpp)$' echo) ]] ||
+    echo "clang-tidy leaves out the CUDA files. To check them too: make lint PROFILE=gpu_openmpi"
   mapfile -t files < <(each . printf '%s\n' | grep -v '_cuda\.cpp$')
 fi
 tidy_precompiled code '^(?!tests/).*\.cpp$' || status=1

@@ -1,6 +1,7 @@
 option(BORA_CUDA "Build the GPU code" OFF)
 option(BORA_MPI "Run on several MPI ranks" ON)
-option(BORA_TESTS "Build the tests" ON)
+option(BORA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(BORA_PYTHON "Build the Python package, if Python and nanobind are found" ${PROJECT_IS_TOP_LEVEL})
 option(BORA_SANITIZE "Check addresses and undefined behaviour at run time" OFF)
 set(BORA_CPU_ARCH native CACHE STRING "The CPU to build for, as -march names it")
 if(NOT CMAKE_BUILD_TYPE)

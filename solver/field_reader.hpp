@@ -51,6 +51,8 @@ class FieldReader {
   void prepare();
   /// One of this rank's pieces. The result's materials last as long as the reader.
   PieceData read(std::size_t piece, std::byte* values);
+  /// Fills `part` in arrays on the device that cover `whole`.
+  void sample(std::size_t block, const Box& part, const Box& whole, std::byte* arrays) const;
 
  private:
   /// Nodes of a piece that another block than the piece's owns.
@@ -65,8 +67,6 @@ class FieldReader {
   };
 
   void plan_seams();
-  /// Fills `part` in arrays on the device that cover `whole`.
-  void sample(std::size_t block, const Box& part, const Box& whole, std::byte* arrays) const;
   void copy_seam(const Seam& seam, const Box& whole, std::byte* values) const;
   const Solids& solids_of(std::size_t piece);
   void add_wall_velocities(const Box& nodes, const Solids& solids, std::byte* values) const;

@@ -46,7 +46,7 @@ foreach(folder core geometry lattice boundary solver io cases cli)
   elseif(TARGET bora_${folder})
     target_link_libraries(${program} PRIVATE bora_${folder})
   else()
-    target_link_libraries(${program} PRIVATE bora_io)
+    target_link_libraries(${program} PRIVATE bora_io $<$<STREQUAL:${folder},cli>:bora_case_file>)
     add_dependencies(${program} programs)
   endif()
 
@@ -58,4 +58,15 @@ foreach(folder core geometry lattice boundary solver io cases cli)
   endif()
 endforeach()
 
+if(TARGET bora_python)
+  add_test(NAME python COMMAND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bora-python -B -m pytest -q -rs -p no:cacheprovider
+           ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(python PROPERTIES ENVIRONMENT "${test_environment}"
+                       ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+else()
+  add_test(NAME python COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED (python): ${python_absence}")
+endif()
+
+add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make/package.sh ${PROJECT_BINARY_DIR} ${CMAKE_COMMAND}
+         ${CMAKE_CXX_COMPILER})
 add_test(NAME make COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make/settings.sh)
