@@ -106,6 +106,7 @@ TEST_CASE("a body's name stays text, and its files stay in the output folder") {
 
   int histories = 0;
   for (const auto& file : std::filesystem::directory_iterator(folder / "out")) {
+    if (file.is_directory()) continue;
     const std::string file_name = file.path().filename(), text = folder.read("out/" + file_name);
     histories += file_name.starts_with("forces_");
     if (file_name.ends_with(".csv")) CHECK(text.find('=') == std::string::npos);

@@ -128,7 +128,7 @@ def test_errors_are_exceptions(cavity):
     with pytest.raises(ZeroDivisionError):
         stepped(with_lid(cavity, lambda t: (1 / (t < 0.1), 0)))
     with pytest.raises(bora.DivergenceError):
-        stepped(with_lid(cavity, ["t > 5 ? 1e3 : 1", 0]) | {"numerics": {"lattice_velocity": 0.1}}, 5000)
+        stepped(cavity | {"fluid": {"viscosity": 0.01, "acceleration": [1e4, 0]}}, 5000)
     cycle = {}
     cycle["domain"] = cycle
     with pytest.raises(bora.InputError, match="nested"):
