@@ -1,6 +1,6 @@
-// One CPU thread's march through a tile, a vector of cells at a time. Each row is collided into a ring of
-// three rows of populations, from which the row before it gathers. What a cell has gathered so far waits in
-// its column for the next plane.
+// One step of a CPU thread's march through a tile, a vector of cells at a time. Each row is collided into a
+// ring of three rows of populations, from which the row before it gathers. What a cell has gathered so far
+// waits in its column for the next plane.
 #pragma once
 
 #include <algorithm>
@@ -35,7 +35,7 @@ class CpuMarch {
   static constexpr int lanes = T::size, populations = place_among<S::has>, reach = S::dimensions - 2;
   /// Long rows are marched in strips of at most this many cells: 256 with a halo fit one. A constant keeps
   /// every address in the ring a fixed offset.
-  static constexpr int widest_strip = 304, pitch = widest_strip + 2 * lanes;
+  static constexpr int widest_strip = 272, pitch = widest_strip + 4 * lanes;
   static constexpr int cache_line = 64, vector_words = lanes * VectorState::size;
   static constexpr int vector_lines = (vector_words * sizeof(Word) + cache_line - 1) / cache_line;
   static constexpr int early_lines = vector_lines / 2;
@@ -52,56 +52,69 @@ class CpuMarch {
     return strip_width(row_length) / lanes * sizeof(Column);
   }
 
-  void run(const Pass& pass, const Coefficients<Real>& coefficients, const Tile& tile, bool past_cache) {
-    [[maybe_unused]] const SweepScope scope;
-    const int width = strip_width(tile.size.x);
-    const auto count = static_cast<std::size_t>(width / lanes) * tile.size.y;
-    if (columns_.size() < count) {
-      columns_.resize(count);
-      held_.resize(count);
-    }
-    for (int x = 0; x < tile.size.x; x += width) {
-      const Strip strip{pass, coefficients, tile, x, std::min(x + width, tile.size.x), past_cache};
-      for (int z = -1; z <= tile.size.z; ++z) {
-        for (int y = -reach; y < tile.size.y + reach; ++y) {
-          const bool is_last = y >= tile.high.y;
-          const Word* next = strip.source(is_last ? tile.low.y : y + 1, std::min(z + is_last, tile.high.z));
-          if (strip.is_stored(y, z)) emit_row(strip, y, z, next);
-          if (y >= reach) gather_row(strip, y - reach, z, next);
-        }
-      }
-    }
+  /// Where a tile's cells lie in an array.
+  template <class W>
+  struct Rows {
+    W* words;
+    std::int64_t first, row_stride, plane_stride;
+
+    std::int64_t index(int x, int y, int z) const { return first + x + y * row_stride + z * plane_stride; }
+    W* at(int x, int y, int z) const { return words + index(x, y, z) * VectorState::size; }
+  };
+
+  template <class W>
+  static Rows<W> rows_of(W* words, const Tile& tile) {
+    return {words, tile.first, tile.row_stride, std::int64_t{tile.plane_segments} * segment_size};
   }
 
- private:
+  /// One row of a strip and a vector on each side, on its way from a first step to a second.
+  using Relay = std::array<Word, pitch * VectorState::size>;
+
+  /// The cells of a tile from `begin` up to `end` along x, and what a step does with them.
   struct Strip {
     const Pass& pass;
     const Coefficients<Real>& coefficients;
-    const Tile& tile;
+    Tile tile;
     int begin, end;
+    Rows<const Word> source;
+    Rows<Word> destination;
+    const void* corrections;
     bool past_cache;
 
-    bool is_stored(int y, int z) const {
-      return y >= tile.low.y && y <= tile.high.y && z >= tile.low.z && z <= tile.high.z;
-    }
-    std::int64_t plane_size() const { return std::int64_t{tile.plane_segments} * segment_size; }
-    std::int64_t row(int y, int z) const {
-      return tile.first + std::int64_t{y} * tile.row_stride + z * plane_size();
-    }
-    const Word* source(int y, int z) const {
-      return static_cast<const Word*>(pass.source) + row(y, z) * VectorState::size;
-    }
+    std::int64_t row(int y, int z) const { return rows_of(source.words, tile).index(0, y, z); }
     Index cell(Index at) const {
       return cast<std::int64_t>(tile.corner) + (reach == 0 ? Index{at.x, at.z} : at);
     }
   };
 
+  void prepare(const Strip& strip) {
+    const auto count =
+        static_cast<std::size_t>((strip.end - strip.begin + lanes - 1) / lanes) * strip.tile.size.y;
+    if (columns_.size() >= count) return;
+    columns_.resize(count);
+    held_.resize(count);
+  }
+
+  /// Takes in row y of plane z, which completes the row before it in the plane before. To be called for each
+  /// row of the tile and of its halo, in order; rows further out are ignored.
+  void take(const Strip& strip, int y, int z) {
+    const Tile& tile = strip.tile;
+    if (y < -reach || y >= tile.size.y + reach || z < -1 || z > tile.size.z) return;
+    const bool is_last = y >= tile.high.y;
+    const Word* next =
+        strip.source.at(strip.begin, is_last ? tile.low.y : y + 1, std::min(z + is_last, tile.high.z));
+    if (y >= tile.low.y && y <= tile.high.y && z >= tile.low.z && z <= tile.high.z)
+      emit_row(strip, y, z, next);
+    if (y >= reach) gather_row(strip, y - reach, z, next);
+  }
+
+ private:
   /// One vector's place in the march, as `stream` needs it.
   struct Plane {
     std::array<const Real*, 3> rows;  ///< of y - 1, y and y + 1
     const Rising& rising;
     Rising& held;
-    const Pass& pass;
+    const Strip& strip;
     Bits previous;
     const LinkWord* previous_words;
     std::uint32_t previous_segment;
@@ -130,8 +143,9 @@ class CpuMarch {
       });
       std::uint32_t left = Math::lanes_with(previous, corrected_bit);
       if (left == 0) return;
-      const auto* next = static_cast<const typename Sc::CellCorrection*>(pass.corrections[0]) +
-                         pass.links.correction(previous_segment, previous_words[std::countr_zero(left)]);
+      const auto* next =
+          static_cast<const typename Sc::CellCorrection*>(strip.corrections) +
+          strip.pass.links.correction(previous_segment, previous_words[std::countr_zero(left)]);
       for (; left != 0; left &= left - 1, ++next) {
         unroll<VectorSums::size>([&]<int I>() {
           sums.values[I] = Math::add_in_lane(sums.values[I], std::countr_zero(left), next->sums.values[I]);
@@ -166,8 +180,8 @@ class CpuMarch {
     const SegmentLinks* const segments = strip.pass.links.segments;
     const T keep(strip.coefficients.keep);
     const bool varies = strip.coefficients.varies;
-    const Word* from = strip.source(y, z) + begin * VectorState::size;
-    next += begin * VectorState::size;
+    const Word* from = strip.source.at(begin, y, z);
+    next -= (strip.begin - begin) * VectorState::size;
     Real* to = ring_row(y) + begin - strip.begin;
     __builtin_prefetch(segments + Slot::of(row + begin).segment + strip.tile.plane_segments);
     for (int x = begin; x < end; x += lanes, from += vector_words, next += vector_words, to += lanes) {
@@ -196,11 +210,10 @@ class CpuMarch {
     const std::array<const Real*, 3> rows{ring_row(y - 1), ring_row(y), ring_row(y + 1)};
     Column* column = columns_.data() + y * vectors;
     Rising* held = held_.data() + y * vectors;
-    Word* to = static_cast<Word*>(strip.pass.destination) +
-               (strip.row(y, std::max(z - 1, 0)) + begin) * VectorState::size;
+    const Rows<Word>& destination = strip.destination;
+    Word* to = destination.at(begin, y, std::max(z - 1, 0));
     const std::int64_t to_next_row =
-        (reach == 0 ? strip.plane_size() : strip.tile.row_stride) * VectorState::size;
-    next += begin * VectorState::size;
+        (reach == 0 ? destination.plane_stride : destination.row_stride) * VectorState::size;
 
     for (int x = 0; x < vectors * lanes;
          x += lanes, ++column, ++held, next += vector_words, to += vector_words) {
@@ -212,7 +225,7 @@ class CpuMarch {
       Plane plane{{rows[0] + x, rows[1] + x, rows[2] + x},
                   column->rising,
                   *held,
-                  strip.pass,
+                  strip,
                   load_lanes<Bits>(previous_words),
                   previous_words,
                   segment - plane_segments};

@@ -24,7 +24,7 @@ class GpuSweep {
  public:
   /// Eight cells fill a cache line with each group of words.
   static constexpr RowLayout rows{8, false};
-  static constexpr int compiled_steps = std::max({Shapes::steps...});
+  static constexpr bool steps_cells = std::max({Shapes::steps...}) > 1;
 
   GpuSweep(const Coefficients<typename Sc::Real>& coefficients, std::int64_t shared_memory_limit) {
     const int limit = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);

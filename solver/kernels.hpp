@@ -29,7 +29,8 @@ struct SchemeFacts {
   int state_size = 0;  ///< numbers in a cell's state
   std::int64_t cell_bytes = 0, correction_bytes = 0;
   RowLayout rows;
-  int most_steps = 1;  ///< in one pass
+  int most_steps = 1;        ///< in one pass
+  bool steps_cells = false;  ///< whether `step_cells` works, as a second step needs where rules read cells
 };
 
 /// Every span and pointer is in the device's memory. lattice/cell_kernels.hpp and boundary/rules.hpp describe

@@ -45,7 +45,8 @@ int Passes::choose_steps_per_pass(std::int64_t cells_read) const {
   plan.machine.communicator.reduce(counts, Reduction::sum);
   const std::int64_t most =
       plan.machine.communicator.reduced<std::int64_t>(subdomain_.facts.most_steps, Reduction::min);
-  if (most == 1 || execution.halo_width == 1 || (counts[0] > 0 && execution.buffers == 1)) return 1;
+  const bool can_step_cells = subdomain_.facts.steps_cells && execution.buffers == 2;
+  if (most == 1 || execution.halo_width == 1 || (counts[0] > 0 && !can_step_cells)) return 1;
   if (execution.steps_per_pass > 0) return execution.steps_per_pass;
   return counts[0] * 16 > counts[1] ? 1 : 2;
 }

@@ -18,8 +18,13 @@ class KernelSet final : public Kernels {
 
   SchemeFacts facts() const override {
     constexpr int size = Sc::CellState::size;
-    return {Sc::Stencil::directions(),           size,        size * sizeof(typename Sc::Format::Word),
-            sizeof(typename Sc::CellCorrection), Sweep::rows, sweep_.most_steps()};
+    return {Sc::Stencil::directions(),
+            size,
+            size * sizeof(typename Sc::Format::Word),
+            sizeof(typename Sc::CellCorrection),
+            Sweep::rows,
+            sweep_.most_steps(),
+            Sweep::steps_cells};
   }
 
   TileShape tile_shape(int steps, std::int64_t row_length) const override {
@@ -31,7 +36,7 @@ class KernelSet final : public Kernels {
   }
 
   void step_cells(Queue& queue, const Pass& pass, std::span<const ListedCell> cells) override {
-    if constexpr (Sweep::compiled_steps > 1) {
+    if constexpr (Sweep::steps_cells) {
       Loops::for_each(queue, std::ssize(cells), StepCells<Sc>{cells.data(), pass, coefficients_});
     }
   }
