@@ -14,7 +14,7 @@ struct CpuLoops {
   template <class Body>
   static void for_each(Queue& /*queue*/, std::int64_t count, const Body& body) {
 #pragma omp parallel for schedule(static) if (count > 128)
-    for (std::int64_t i = 0; i < count; ++i) body(i);
+    for (std::int64_t i = 0; i < count; ++i) call(body, i);
   }
 
   /// Calls `body(piece, cell)` for each cell of each piece.
@@ -23,7 +23,7 @@ struct CpuLoops {
 #pragma omp parallel for schedule(dynamic) if (pieces.size() > 1)
     for (std::size_t i = 0; i < pieces.size(); ++i) {
       const MappedBox piece = pieces[i];
-      for_each_cell(piece.box, [&](Index cell) { body(piece, cell); });
+      call([&] { for_each_cell(piece.box, [&](Index cell) { body(piece, cell); }); });
     }
   }
 
@@ -34,9 +34,16 @@ struct CpuLoops {
     for (std::size_t i = 0; i < pieces.size(); ++i) {
       const MappedBox piece = pieces[i];
       Tally tally{};
-      for_each_cell(piece.box, [&](Index cell) { body(piece, cell, tally); });
+      call([&] { for_each_cell(piece.box, [&](Index cell) { body(piece, cell, tally); }); });
       tallies[i] = tally;
     }
+  }
+
+ private:
+  /// Cell code is many small lambdas, which keep a cell in registers only if every one is inlined.
+  template <class Body, class... Arguments>
+  [[gnu::flatten]] static void call(const Body& body, Arguments... arguments) {
+    body(arguments...);
   }
 };
 
