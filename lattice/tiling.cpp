@@ -21,14 +21,22 @@ Box with_range(Box box, int axis, std::int64_t begin, std::int64_t end) {
   return box;
 }
 
-/// Whether `test` holds for any row of a plane, which it takes as a first cell and a length.
-bool any_row(const BlockPart& plane, const LinkMap& links,
-             bool (LinkMap::*test)(std::int64_t, std::int64_t) const) {
+bool has_fluid(const BlockPart& plane, const LinkMap& links) {
   const Box& box = plane.box;
   for (std::int64_t y = box.min.y; y < box.max.y; ++y) {
-    if ((links.*test)(plane.block->at({box.min.x, y, box.min.z}), box.size().x)) return true;
+    if (links.any_fluid(plane.block->at({box.min.x, y, box.min.z}), box.size().x)) return true;
   }
   return false;
+}
+
+/// The time that a plane of a tile waits for its corrections, as a share of one with none.
+double correction_cost(const BlockPart& plane, const LinkMap& links) {
+  const Box& box = plane.box;
+  double rows = 0;
+  for (std::int64_t y = box.min.y; y < box.max.y; ++y) {
+    rows += links.any_corrected(plane.block->at({box.min.x, y, box.min.z}), box.size().x) ? 1 : 0;
+  }
+  return rows == 0 ? 0 : 0.2 + 0.17 * rows / static_cast<double>(box.size().y);
 }
 
 /// A stretch of a column, and the mean time that each of its planes takes.
@@ -39,14 +47,13 @@ struct Run {
 
 /// Appends the stretches of a column that hold fluid. A short gap costs less than starting again.
 void add_runs(const BlockPart& column, int steps, int march, const LinkMap& links, std::vector<Run>& runs) {
-  constexpr double correction_cost = 0.25;  // the wait for them, beside a plane with none
   const std::size_t earlier = runs.size();
   for (std::int64_t z = column.box.min[march]; z < column.box.max[march]; ++z) {
     const BlockPart plane{column.block, with_range(column.box, march, z, z + 1)};
-    if (!any_row(plane, links, &LinkMap::any_fluid)) continue;
+    if (!has_fluid(plane, links)) continue;
     if (runs.size() == earlier || z - runs.back().part.box.max[march] > 2 * steps) runs.push_back({plane, 0});
     runs.back().part.box.max[march] = z + 1;
-    if (any_row(plane, links, &LinkMap::any_corrected)) runs.back().cost += correction_cost;
+    runs.back().cost += correction_cost(plane, links);
   }
   for (Run& run : std::span(runs).subspan(earlier)) run.cost = 1 + run.cost / run.part.box.size()[march];
 }
@@ -89,7 +96,10 @@ std::vector<Run> cut_runs(const std::vector<Run>& runs, std::int64_t length, boo
   }
   std::ranges::stable_sort(parts, {}, [&](const Run& run) {
     const Box& box = run.part.box;
-    return std::tuple(-box.size()[march], run.part.block->number, box.min[march]);
+    const std::int64_t planes = box.size()[march];
+    const std::int64_t time =
+        by_time ? std::min<std::int64_t>(std::ceil((planes + 1) * run.cost), length) : planes;
+    return std::tuple(-time, run.part.block->number, box.min[march]);
   });
   return parts;
 }
@@ -139,9 +149,13 @@ std::vector<Tile> make_tiles(std::span<const BlockPart> patches, const TileShape
   for (std::int64_t count = fewest; count <= longest; count += 1 + count / 32) {
     const std::vector<Run> parts = cut_runs(runs, ceil_div(longest, count), false, march);
     offer(parts);
-    // Where all tiles start at once, the slowest sets the time, and idle workers can relieve it.
-    if (std::ssize(parts) < shape.concurrent) offer(cut_runs(runs, ceil_div(longest, count), true, march));
     if (std::ssize(parts) > 16 * shape.concurrent) break;
+  }
+  // With few tiles for each worker, some would end far later than others. Short remainders fill the gaps.
+  for (std::int64_t length = std::min(longest, shape.planes); length > 16; length -= 1 + length / 32) {
+    const std::vector<Run> parts = cut_runs(runs, length, true, march);
+    if (std::ssize(parts) > 8 * shape.concurrent) break;
+    offer(parts);
   }
 
   std::vector<Tile> tiles;
