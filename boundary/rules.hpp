@@ -43,7 +43,7 @@ class CellRules {
       return (link.is_odd ? -image : image) - f_[link.direction];
     }
     if (link.rule == Rule::slip) return -6 * w * (1 + state_.excess()) * speed_along_surface(link);
-    if (link.rule == Rule::pressure) return open(link, static_cast<Real>(factor)) - f_[link.direction];
+    if (link.rule == Rule::pressure) return open(link) - f_[link.direction];
     return interpolate(link, static_cast<Real>(link.wall_speed * factor));
   }
 
@@ -81,7 +81,10 @@ class CellRules {
     const Real relaxed = (1 - keep_) * Real(4.5) * w * stress_along(c);
     if (link.rule == Rule::one_cell) return (q * odd + (1 - q) * relaxed - 2 * flux * wall) / (1 + q);
 
-    const Real kappa = q * (1 + q) > Real(0.5) ? 1 / (q * (1 + q)) : 2;
+    // Any κ gives second order. In 3D, a larger one lets waves grow along pipes and cylinders of low
+    // viscosity.
+    constexpr Real stiffness = Sc::dimensions == 2 ? 1 : Real(0.6);
+    const Real kappa = (2 * q > stiffness ? stiffness / q : 2) / (1 + q);
     const Real here = dot(c, velocity_of(state_, coefficients_));
     if (is_cut(opposite(link.direction)))
       return odd + (1 - kappa * q) * relaxed + kappa * flux * (here - wall);
@@ -103,24 +106,38 @@ class CellRules {
     return dot(cast<Real>(step_of(link.direction)), u - dot(u, n) * n);
   }
 
+  /// A cell answers its pressure links as one. Were each to pull its own way, the cell would spin up between
+  /// them.
   BORA_PORTABLE void prepare_opening() {
     CellState arrived = state_;
     unroll<Sc::dimensions>([&]<int A>() { arrived.velocity(A) -= coefficients_.acceleration[A]; });
     collide<S>(arrived, Real(1), g_);
-    Real weights = 0;
+    Real reach = 0, weights = 0;
     for (std::uint32_t k = 0; k < cell_.link_count; ++k) {
       const Link next = link(k);
-      if (next.rule != Rule::pressure || is_cut(opposite(next.direction))) continue;
+      if (next.rule != Rule::pressure) continue;
+      const Real w = S::template weight<Real>(next.direction);
+      const Real share = w * (Real(1e-3) - dot(cast<Real>(step_of(next.direction)), next.normal<Real>()));
+      reach += share * (1 + static_cast<Real>(next.fraction));
+      shortfall_ += share * (static_cast<Real>(input_.factors[next.channel]) - excess_at(next));
+      if (is_cut(opposite(next.direction))) continue;
       drift_ += sent_by(opposite(next.direction), next.direction) - g_[next.direction];
-      weights += S::template weight<Real>(next.direction);
+      weights += w;
     }
+    shortfall_ *= 3 / (reach * (1 + state_.excess()));
     if (weights > 0) drift_ /= weights;
   }
 
-  BORA_PORTABLE Real open(const Link& link, Real target) const {
+  /// What arrived last time, less the stretch along the normal, plus what brings the density to its target.
+  BORA_PORTABLE Real open(const Link& link) const {
     const Real w = S::template weight<Real>(link.direction), g = g_[opposite(link.direction)];
-    const Real error = (target - excess_at(link)) / (1 + static_cast<Real>(link.fraction));
-    return g + (w + g) * error / (1 + state_.excess()) - w * drift_;
+    const Vector c = cast<Real>(step_of(link.direction)), n = link.normal<Real>();
+    const Real stretch =
+        stress_along(n) * (Sc::dimensions * dot(c, n) * dot(c, n) - dot(c, c)) / (Sc::dimensions - 1);
+    // Nothing upstream holds fluid that enters, so its speed along the opening would feed on itself.
+    const Real inflow = dot(velocity_of(state_, coefficients_), n);
+    const Real swirl = inflow > 0 ? 6 * inflow * speed_along_surface(link) : 0;
+    return g + (w + g) * shortfall_ + w * (swirl - drift_ - Real(4.5) * stretch);
   }
 
   const BoundaryCell& cell_;
@@ -130,7 +147,9 @@ class CellRules {
   Real keep_;
   Populations<Real> f_;  ///< after collision
   Populations<Real> g_;  ///< before it, beside a pressure opening
-  Real drift_ = 0;       ///< how fast the populations that head for that opening change, over their weight
+  Real shortfall_ =
+      0;            ///< of the density at that opening, as the share by which arriving populations must grow
+  Real drift_ = 0;  ///< how fast the populations that head for that opening change, over their weight
 };
 
 /// Sums what each listed cell's rules change into its correction.
