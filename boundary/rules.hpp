@@ -81,10 +81,8 @@ class CellRules {
     const Real relaxed = (1 - keep_) * Real(4.5) * w * stress_along(c);
     if (link.rule == Rule::one_cell) return (q * odd + (1 - q) * relaxed - 2 * flux * wall) / (1 + q);
 
-    // Any κ gives second order. In 3D, a larger one lets waves grow along pipes and cylinders of low
-    // viscosity.
-    constexpr Real stiffness = Sc::dimensions == 2 ? 1 : Real(0.6);
-    const Real kappa = (2 * q > stiffness ? stiffness / q : 2) / (1 + q);
+    // Any κ gives second order. A larger one lets waves grow along walls where the viscosity is low.
+    const Real kappa = (q > Real(0.3) ? Real(0.6) / q : 2) / (1 + q);
     const Real here = dot(c, velocity_of(state_, coefficients_));
     if (is_cut(opposite(link.direction)))
       return odd + (1 - kappa * q) * relaxed + kappa * flux * (here - wall);
@@ -147,9 +145,8 @@ class CellRules {
   Real keep_;
   Populations<Real> f_;  ///< after collision
   Populations<Real> g_;  ///< before it, beside a pressure opening
-  Real shortfall_ =
-      0;            ///< of the density at that opening, as the share by which arriving populations must grow
-  Real drift_ = 0;  ///< how fast the populations that head for that opening change, over their weight
+  Real shortfall_ = 0;   ///< the share by which the populations from that opening must grow
+  Real drift_ = 0;       ///< how fast the populations that head for that opening change, over their weight
 };
 
 /// Sums what each listed cell's rules change into its correction.

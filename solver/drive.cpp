@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "geometry/region.hpp"
+#include "geometry/scene.hpp"
 
 namespace bora {
 namespace {
@@ -27,6 +27,34 @@ int along_faces(const Grid& grid, Index cell, int direction) {
   }
   const Vec3<int> along = cast<int>(step);
   return direction_of(along.x, along.y, along.z);
+}
+
+/// Whether a wall on a face moves towards another wall, as a cavity's lid does.
+bool has_lid(const Plan& plan) {
+  const Grid& grid = plan.grid();
+  for (const Surface& surface : plan.surfaces) {
+    for (int face = 0; surface.is_face && surface.is<Wall>() && face < 2 * grid.dimensions; ++face) {
+      if (grid.periodic[face / 2] || !plan.surface(plan.geometry.scene().faces.at(face).material).is_wall())
+        continue;
+      if (std::abs(surface.facts.mean_velocity[face / 2]) > 0.01 * surface.facts.peak_speed) return true;
+    }
+  }
+  return false;
+}
+
+/// The limits on U Δx / ν are about half of those at which the corners of a box were seen to diverge.
+void choose_stable_faces(Plan& plan) {
+  constexpr double half_way_limit = 25, two_cell_limit = 150;
+  double speed = plan.setup.scales.velocity;
+  for (const Surface& surface : plan.surfaces) speed = std::max(speed, surface.facts.peak_speed);
+  const double cell_reynolds = speed * plan.grid().spacing / plan.setup.fluid.viscosity;
+  if (cell_reynolds <= half_way_limit || (plan.grid().placement == Placement::centred && !has_lid(plan)))
+    return;
+  for (Surface& surface : plan.surfaces) {
+    auto* wall = std::get_if<Wall>(&surface.condition);
+    if (wall == nullptr || !surface.is_face || wall->rule != WallRule::automatic) continue;
+    wall->rule = cell_reynolds <= two_cell_limit ? WallRule::two_cell : WallRule::one_cell;
+  }
 }
 
 }  // namespace
@@ -110,7 +138,8 @@ void Drive::fill(std::int64_t step, std::span<double> factors) const {
   }
 }
 
-std::vector<std::string> describe_rules(const Plan& plan) {
+std::vector<std::string> choose_wall_rules(Plan& plan) {
+  choose_stable_faces(plan);
   constexpr std::array names{"half-way", "one-cell", "two-cell"};
   std::vector<std::string> parts;
   for (const Surface& surface : plan.surfaces) {

@@ -49,7 +49,8 @@ class Drive {
   std::vector<FreeLink> free_links_;
 };
 
-/// One line on the wall rules in use, or nothing where there are no walls.
-std::vector<std::string> describe_rules(const Plan& plan);
+/// Gives the faces of a coarse grid rules that are stable there. The plan's surfaces have their facts.
+/// Returns one line on the wall rules in use, or nothing where there are no walls.
+std::vector<std::string> choose_wall_rules(Plan& plan);
 
 }  // namespace bora

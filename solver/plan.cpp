@@ -167,7 +167,7 @@ Plan make_plan(Setup setup, Machine machine, Execution execution) {
   examine_geometry(plan, surfaces);
   apply(choose_scaling(plan.setup, grid, execution.precision, demands_of(plan)), plan);
   plan.force_gauges = make_force_gauges(plan);
-  for (const std::string& note : describe_rules(plan)) plan.notes.push_back(note);
+  for (const std::string& note : choose_wall_rules(plan)) plan.notes.push_back(note);
   plan.pace = choose_pace(plan, plan.notes);
   const FluidCounter counter =
       plan.geometry.has_bodies() ? fluid_counter(plan.geometry, communicator) : FluidCounter{};
