@@ -26,7 +26,8 @@ struct Link {
   std::uint8_t direction = 0;
   /// Of a mirror: the direction's part along the face.
   std::uint8_t along = rest_direction;
-  bool is_odd = false;  ///< whether a mirror changes the sign
+  bool is_odd = false;           ///< whether a mirror changes the sign
+  std::uint8_t stiffness = 100;  ///< of the two-cell rule: the most that κq(1 + q) may be, in percent
   Rule rule = Rule::half_way;
 
   /// Into the fluid.

@@ -81,8 +81,8 @@ class CellRules {
     const Real relaxed = (1 - keep_) * Real(4.5) * w * stress_along(c);
     if (link.rule == Rule::one_cell) return (q * odd + (1 - q) * relaxed - 2 * flux * wall) / (1 + q);
 
-    // Any κ gives second order. A larger one lets waves grow along walls where the viscosity is low.
-    const Real kappa = (q > Real(0.3) ? Real(0.6) / q : 2) / (1 + q);
+    const Real stiffness = Real(0.01) * link.stiffness;
+    const Real kappa = (2 * q > stiffness ? stiffness / q : 2) / (1 + q);
     const Real here = dot(c, velocity_of(state_, coefficients_));
     if (is_cut(opposite(link.direction)))
       return odd + (1 - kappa * q) * relaxed + kappa * flux * (here - wall);

@@ -18,6 +18,12 @@ Rule rule_for(WallRule choice, double fraction) {
   return choice == WallRule::one_cell ? Rule::one_cell : Rule::two_cell;
 }
 
+/// Any stiffness gives second order, and 100 is the most accurate. On bodies it lets waves grow below τ =
+/// 0.53.
+std::uint8_t stiffness_of_bodies(double relaxation_time) {
+  return static_cast<std::uint8_t>(std::clamp(60 + 800 * (relaxation_time - 0.53), 60.0, 100.0));
+}
+
 /// A link's direction without its parts that leave the domain.
 int along_faces(const Grid& grid, Index cell, int direction) {
   Index step = step_of(direction);
@@ -95,6 +101,7 @@ void Drive::add_links(Index cell, DirectionSet all, const CutLink& cut, std::vec
   Link link{.fraction = cut.fraction, .direction = cut.direction};
   link.rule = rule_of(surface, cell, all, cut, link);
   if (link.rule == Rule::half_way && surface.velocity() == nullptr) return;
+  if (!surface.is_face) link.stiffness = stiffness_of_bodies(plan_.relaxation_time);
   link.packed_normal = cast<std::int16_t>(static_cast<float>(Link::normal_unit) * cut.normal);
   if (surface.sets_pressure()) link.channel = channels_[cut.material][0];
   if (surface.velocity() == nullptr) return links.push_back(link);

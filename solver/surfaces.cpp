@@ -11,14 +11,13 @@
 namespace bora {
 namespace {
 
-/// Which face a link belongs to if it ends on an edge. An inlet needs such links for its whole flow rate.
+/// Which face a link belongs to if it ends on an edge. Openings need such links for their whole flow rate.
 /// They must not move between a lid and a fixed wall, which would cost 6% in a cavity. A mirror has no cell
 /// to read.
 int precedence_of(const Surface& surface) {
-  if (surface.is<Slip>()) return surface.is_odd_mirror() ? 1 : 0;
-  if (surface.sets_pressure()) return 1;
-  if (surface.is<Wall>()) return surface.velocity() != nullptr ? 2 : 3;
-  return 4;
+  if (surface.is<Slip>()) return 0;
+  if (surface.is<Wall>()) return surface.velocity() != nullptr ? 1 : 3;
+  return surface.sets_pressure() ? 2 : 4;
 }
 
 std::string usual_name(const Surface& surface) {
