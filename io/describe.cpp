@@ -108,7 +108,6 @@ std::string describe_status(const Summary& summary, const Simulation& simulation
   const std::string when =
       fmt::format("after {}, at time {:g} s", counted(simulation.step(), "step"), simulation.time());
   if (summary.status == Status::converged) return "Reached a steady state " + when + ".";
-  if (summary.status == Status::checked) return "The case is ready to run.";
   if (summary.status == Status::finished) return "Finished " + when + ".";
   return fmt::format(
       "Not converged: the flow had not settled {}.\nIt may have no steady state. The results are those of "
@@ -150,6 +149,7 @@ std::string describe_materials(const Simulation& simulation) {
 }
 
 std::string describe_outcome(const Summary& summary, const Simulation& simulation) {
+  if (summary.status == Status::checked) return "The case is ready to run.";
   Lines lines{describe_status(summary, simulation)};
   if (const auto& flow = summary.diagnostics) {
     lines.push_back(fmt::format("Flow: meanDensity={:.8g} kg/m3; maxSpeed={:.4g} m/s", flow->mean_density,

@@ -36,7 +36,7 @@ find_package(muparser REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PNG 1.6.22 REQUIRED)
 find_package(TIFF 4.1 REQUIRED)
-find_package(VTK 9.1 REQUIRED COMPONENTS CommonCore CommonDataModel FiltersCore IOCore IOGeometry IOPLY IOImage IOXML
+find_package(VTK 9.1 QUIET REQUIRED COMPONENTS CommonCore CommonDataModel FiltersCore IOCore IOGeometry IOPLY IOImage IOXML
   RenderingFreeType)
 if(BORA_TESTS)
   find_package(Catch2 REQUIRED)

@@ -26,13 +26,15 @@ std::shared_ptr<const nb::object> share(nb::handle object) {
           }};
 }
 
+double number_in(const nb::object& object) { return static_cast<double>(nb::float_(nb::handle(object))); }
+
 Vec numbers_in(const nb::object& result, int components) {
-  if (components == 1) return {static_cast<double>(nb::float_(result))};
+  if (components == 1) return {number_in(result)};
   if (std::cmp_not_equal(nb::len(result), components)) {
     throw InputError("A function for a whole velocity must return one number for each axis.");
   }
   Vec vector;
-  for (int axis = 0; axis < components; ++axis) vector[axis] = static_cast<double>(nb::float_(result[axis]));
+  for (int axis = 0; axis < components; ++axis) vector[axis] = number_in(result[axis]);
   return vector;
 }
 

@@ -50,6 +50,12 @@ def test_functions_and_formulas_drive_the_same_flow(cavity, velocity):
     np.testing.assert_allclose(found, expected, atol=1e-7)
 
 
+def test_a_function_may_return_any_kind_of_number(cavity):
+    expected = stepped(cavity).field("velocity")
+    for lid in (lambda x: (1, 0), lambda x: np.array([1, 0], np.float32), [lambda x: np.int8(1), 0]):
+        np.testing.assert_array_equal(stepped(with_lid(cavity, lid)).field("velocity"), expected)
+
+
 def test_an_array_of_voxels_is_indexed_x_y_z_and_sets_the_domain():
     solid = np.zeros((12, 10, 8), bool)
     solid[2:5, 3:9, 1:3] = True
