@@ -15,9 +15,9 @@ namespace {
 /// They must not move between a lid and a fixed wall, which would cost 6% in a cavity. A mirror has no cell
 /// to read.
 int precedence_of(const Surface& surface) {
-  if (surface.is<Slip>()) return 0;
-  if (surface.is<Wall>()) return surface.velocity() != nullptr ? 1 : 3;
-  return surface.sets_pressure() ? 2 : 4;
+  if (surface.is<Slip>()) return surface.is_odd_mirror() ? 1 : 0;
+  if (surface.is<Wall>()) return surface.velocity() != nullptr ? 2 : 4;
+  return surface.sets_pressure() ? 3 : 5;
 }
 
 std::string usual_name(const Surface& surface) {
