@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cstdlib>
 #include <initializer_list>
+#include <string_view>
 
 namespace bora {
 namespace {
+
+constexpr const char* before_version_5 = "4 or older";
 
 /// The name of the first of the variables that is set.
 const char* first_set(const Environment& environment, std::initializer_list<const char*> names) {
@@ -34,7 +37,7 @@ Launcher Launcher::find(const Environment& environment) {
 
   // An mpirun inside a Slurm job passes on Slurm's variables too, so it is looked for first.
   if (has("OMPI_COMM_WORLD_SIZE")) {
-    const std::string version = has("OMPI_MCA_orte_hnp_uri") ? "4 or older" : environment("OMPI_VERSION");
+    const std::string version = has("OMPI_MCA_orte_hnp_uri") ? before_version_5 : environment("OMPI_VERSION");
     return {Kind::open_mpi, "the mpirun of Open MPI" + (version.empty() ? "" : " " + version),
             number("OMPI_COMM_WORLD_RANK"), number("OMPI_COMM_WORLD_SIZE")};
   }
@@ -64,11 +67,15 @@ std::string Launcher::conflict_with(const mpi::Library& library, std::optional<i
         "overwrite one another's files. Start it by itself, or rebuild with `make PROFILE=gpu_openmpi`.",
         name);
   }
-  const bool foreign = kind == Kind::hydra && library.name.starts_with("Open MPI");
+  // Under an older mpirun the ranks of Open MPI 5 do find one another, but crash as they connect their GPUs.
+  constexpr std::string_view open_mpi = "Open MPI ";
+  const bool foreign = library.name.starts_with(open_mpi) &&
+                       (kind == Kind::hydra || (name.ends_with(before_version_5) &&
+                                                leading_number(library.name.substr(open_mpi.size())) >= 5));
   if (!foreign && joined.value_or(started) >= started) return {};
   return fmt::format(
-      "Wrong launcher: this program uses {} ({}), but was started by {}, so its ranks cannot find one "
-      "another. {}",
+      "Wrong launcher: this program uses {} ({}), but was started by {}, so its ranks cannot work together. "
+      "{}",
       library.name, library.path, name,
       kind == Kind::slurm
           ? "Give srun the --mpi option that suits this MPI (`srun --mpi=list`), or use its mpirun."

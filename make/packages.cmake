@@ -19,7 +19,12 @@ if(BORA_MPI)
 
   set(MPI_CXX_SKIP_MPICXX ON)
   set(MPI_DETERMINE_LIBRARY_VERSION ON)
+  # Prefix paths come before the wrapper's own folders, and an active conda environment's may hold another libmpi.
+  set(CMAKE_FIND_USE_CMAKE_PATH OFF)
+  set(CMAKE_FIND_USE_CMAKE_ENVIRONMENT_PATH OFF)
   find_package(MPI 3 REQUIRED COMPONENTS CXX)
+  unset(CMAKE_FIND_USE_CMAKE_PATH)
+  unset(CMAKE_FIND_USE_CMAKE_ENVIRONMENT_PATH)
   string(REGEX MATCH "^[^,\n]+" mpi_version "${MPI_CXX_LIBRARY_VERSION_STRING}")
   string(REGEX REPLACE "[ \t]+" " " mpi_version "${mpi_version}")
 endif()

@@ -172,6 +172,13 @@ TEST_CASE("a launcher whose ranks would each run alone is refused") {
              ContainsSubstring("--mpi"));
 }
 
+TEST_CASE("the mpirun of Open MPI 4 is refused for Open MPI 5 before MPI starts") {
+  const Launcher old =
+      Launcher::find(with({{"OMPI_COMM_WORLD_SIZE", "2"}, {"OMPI_MCA_orte_hnp_uri", "1.0;tcp"}}));
+  CHECK_THAT(old.conflict_with(open_mpi), StartsWith("Wrong launcher"));
+  CHECK(old.conflict_with({"Open MPI 4.1.6", "/usr/lib/libmpi.so.40", "Open MPI 4.1.6"}).empty());
+}
+
 TEST_CASE("another release of MPI than the program was built against is named") {
   CHECK(library_mismatch(open_mpi).empty());
   CHECK_THAT(library_mismatch({"Open MPI 4.1.6", "/usr/lib/libmpi.so.40", "Open MPI 5.0.10"}),
