@@ -288,6 +288,26 @@ TEST_CASE("an image that contradicts itself or its shape is refused with the cau
   CHECK_THROWS_WITH(Image({folder / "absent.raw"}), ContainsSubstring("does not exist"));
 }
 
+TEST_CASE("ranges are read as written, and any other text is refused as bad input") {
+  CHECK((parse_grey_range("-1.5:2e2").low == -1.5 && parse_grey_range("-1.5:2e2").high == 200));
+  CHECK((parse_grey_range("7").high == 7 && parse_grey_range(":7").low == -infinity));
+  CHECK(parse_crop("0:5, 1:6, 2:7") == Box{{0, 1, 2}, {5, 6, 7}});
+  for (const char* text : {":", "9:1", "nan", "1,5", "1:2:3"})
+    CHECK_THROWS_AS(parse_grey_range(text), InputError);
+  std::mt19937 random(5);
+  int refused = 0;
+  for (int trial = 0; trial < 500; ++trial) {
+    try {
+      const GreyRange range = parse_grey_range(mutated("90.5:255", random));
+      REQUIRE(range.low <= range.high);
+      parse_crop(mutated("0:50,0:50,20:70", random));
+    } catch (const InputError&) {
+      ++refused;
+    }
+  }
+  CHECK((refused > 0 && refused < 500));
+}
+
 TEST_CASE("a damaged file is read or refused as bad input, and nothing else") {
   const Scratch folder;
   std::mt19937 random(11);
