@@ -8,6 +8,11 @@
 namespace bora {
 namespace {
 
+/// An open sample starts with a fluid this much thicker, for this many jumps. It takes shape that much
+/// sooner, and all that is then wrong is where the walls seem to lie.
+constexpr double thickening = 4;
+constexpr std::size_t thick_jumps = 5;
+
 /// Whole batches of steps, which a GPU replays fastest.
 std::int64_t interval_near(double steps) { return steps < 48 ? 32 : 64 * std::llround(steps / 64); }
 
@@ -18,6 +23,12 @@ double half_wave(const Grid& grid) {
     longest = std::max(longest, static_cast<double>(grid.cells[axis]) / (grid.periodic[axis] ? 2 : 1));
   return longest;
 }
+
+/// Over a third of its period, sound hardly shows in the balance of energy. Shorter intervals would pump it
+/// up.
+std::int64_t velocity_interval(const Grid& grid) { return interval_near(1.2 * half_wave(grid)); }
+
+double lattice_viscosity(const Plan& plan) { return plan.setup.fluid.viscosity / plan.units.viscosity(); }
 
 }  // namespace
 
@@ -39,16 +50,17 @@ PermeabilitySettler::Reading PermeabilitySettler::read(Simulation& simulation) c
 
 // Errors fall no slower than t^-1.5, and then the change over the last third of a run is about what is left.
 double PermeabilitySettler::recent_change() const {
-  constexpr std::ptrdiff_t fewest = 3;
+  constexpr std::ptrdiff_t fewest = 3, plenty = 24;
+  constexpr double unknown = std::numeric_limits<double>::infinity();
   const Reading& now = readings_.back();
-  if (std::ssize(readings_) <= fewest || !(now.speed > 0)) return std::numeric_limits<double>::infinity();
+  if (is_thick_ || std::ssize(readings_) < fewest || !(now.speed > 0)) return unknown;
   auto first = readings_.end() - fewest;
   while (first != readings_.begin() && 3 * first->step > 2 * now.step) --first;
+  // After a restart, the readings cover less than that third.
+  const double stretch = static_cast<double>(now.step) / static_cast<double>(3 * (now.step - first->step));
+  if (stretch > 1 && std::ssize(readings_) < plenty) return unknown;
   const auto [low, high] = std::ranges::minmax_element(first, readings_.end(), {}, &Reading::speed);
-  // Soon after a restart, the readings cover less than that third.
-  const double stretch =
-      std::max(1.0, static_cast<double>(now.step) / static_cast<double>(3 * (now.step - first->step)));
-  return stretch * (high->speed - low->speed) / now.speed;
+  return std::max(stretch, 1.0) * (high->speed - low->speed) / now.speed;
 }
 
 Settling PermeabilitySettler::operator()(Simulation& simulation) {
@@ -57,22 +69,32 @@ Settling PermeabilitySettler::operator()(Simulation& simulation) {
   last_.unsteadiness = recent_change();
   last_.is_settled = last_.unsteadiness < tolerance_;
   // The state that was judged is the one to report.
-  last_.next_step = last_.is_settled ? 2 * simulation.step() - readings_.end()[-2].step
-                                     : simulation.step() + jump(simulation);
+  if (!last_.is_settled) interval_ = interval_ == 0 ? start(simulation) : jump(simulation);
+  last_.next_step = simulation.step() + interval_;
   return last_;
+}
+
+std::int64_t PermeabilitySettler::start(Simulation& simulation) {
+  const Plan& plan = simulation.plan();
+  const Stop& stop = plan.setup.stop;
+  const std::int64_t interval = velocity_interval(plan.grid());
+  const bool is_open = pore_size_ * pore_size_ / lattice_viscosity(plan) > static_cast<double>(2 * interval);
+  const bool has_time = !stop.time && stop.steps.value_or(never) > 2 * std::int64_t{thick_jumps} * interval;
+  // Only half-way walls are known to be stable at any viscosity.
+  is_thick_ = is_open && has_time && simulation.step() == 0 && plan.setup.bodies.front().region->is_voxels();
+  if (is_thick_) simulation.thicken(thickening);
+  after_jump_ = readings_.back();
+  simulation.jump(1, 0);
+  return std::min<std::int64_t>(64, interval);
 }
 
 std::int64_t PermeabilitySettler::jump(Simulation& simulation) {
   const Plan& plan = simulation.plan();
   const Reading& now = readings_.back();
-  if (readings_.size() == 1 || !(now.speed > 0)) {
-    after_jump_ = now;
-    simulation.jump(1, 0);
-    return interval_near(std::min(64.0, half_wave(plan.grid())));
-  }
+  if (is_thick_ || !(now.speed > 0)) return jump_velocity(simulation, -0.5);
   // The steps in which the flow follows the pressure: on average, and in the larger pores.
-  const double viscosity = plan.setup.fluid.viscosity / plan.units.viscosity();
-  const double lag = 2 * now.energy / now.speed, longest_lag = 10 * pore_size_ * pore_size_ / viscosity;
+  const double lag = 2 * now.energy / now.speed,
+               longest_lag = 10 * pore_size_ * pore_size_ / lattice_viscosity(plan);
   pressure_interval_ = std::max(pressure_interval_, interval_near(std::max(4 * lag, longest_lag)));
   // Darcy's law makes the pressure diffuse, with c² times the speed for each unit of force.
   const double slowest_rate =
@@ -85,16 +107,21 @@ std::int64_t PermeabilitySettler::jump(Simulation& simulation) {
 
 // The force's work goes into friction and kinetic energy. The factor makes friction take all of it.
 std::int64_t PermeabilitySettler::jump_velocity(Simulation& simulation, double momentum) {
-  const Reading& now = readings_.back();
+  const Reading now = readings_.back();
   const double work =
       0.5 * (now.speed + after_jump_.speed) * static_cast<double>(now.step - after_jump_.step);
   const double friction = work - (now.energy - after_jump_.energy);
-  const double factor = work > 0 ? 1 / std::clamp(friction / work, 1.0 / 3, 2.0) : 1;
+  double factor = work > 0 ? 1 / std::clamp(friction / work, 1.0 / 3, 2.0) : 1;
+  if (is_thick_ && readings_.size() > thick_jumps) {
+    is_thick_ = false;
+    simulation.thicken(1);
+    factor *= thickening;
+    readings_.clear();
+  }
   simulation.jump(factor, momentum);
   after_jump_ = {now.step, factor * now.speed, factor * factor * now.energy};
   pressure_jumps_ = 0;
-  // Over a third of its period, sound hardly shows in the balance. Shorter intervals would pump it up.
-  return interval_near(1.2 * half_wave(simulation.plan().grid()));
+  return velocity_interval(simulation.plan().grid());
 }
 
 // Nesterov's accelerated descent (Su, Boyd and Candès 2016, arXiv:1503.01243), with the steps between two

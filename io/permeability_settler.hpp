@@ -33,6 +33,7 @@ class PermeabilitySettler {
   Reading read(Simulation& simulation) const;
   double recent_change() const;
   /// Each returns the steps to the next jump.
+  std::int64_t start(Simulation& simulation);
   std::int64_t jump(Simulation& simulation);
   std::int64_t jump_velocity(Simulation& simulation, double momentum);
   std::int64_t jump_pressure(Simulation& simulation, double slowest_rate);
@@ -42,7 +43,8 @@ class PermeabilitySettler {
   Settling last_;
   std::vector<Reading> readings_;  ///< before each jump
   Reading after_jump_;
-  std::int64_t pressure_interval_ = 0;
+  bool is_thick_ = false;
+  std::int64_t interval_ = 0, pressure_interval_ = 0;
   int pressure_jumps_ = 0;
   double least_pressure_change_ = 0;  ///< at this interval; 0 before the first
 };

@@ -240,7 +240,6 @@ class Run {
 void run_case(const std::string& name, Setup setup, RunOptions options, const Hooks& hooks) {
   const Stopwatch clock;
   CheckpointOptions& checkpoints = options.checkpoints;
-  checkpoints.possible = checkpoints.possible && !hooks.settler;
   if (!checkpoints.possible && (checkpoints.leaves_one() || checkpoints.wall_time)) {
     throw InputError(
         "This run keeps state that no checkpoint holds, so it takes none of the options for checkpoints.");

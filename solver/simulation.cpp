@@ -267,6 +267,14 @@ double Simulation::jump(double velocity_factor, double momentum) {
          std::sqrt(communicator.reduced(sum, Reduction::sum) / static_cast<double>(fluid_cells()));
 }
 
+void Simulation::thicken(double viscosity_factor) {
+  KernelRequest request = plan().kernel_request();
+  request.physics.relaxation_rate = 1 / (0.5 + viscosity_factor * (plan().relaxation_time - 0.5));
+  parts_->subdomain->queue->finish();
+  plan().machine.communicator.agree([&] { parts_->subdomain->kernels = Kernels::create(request); });
+  parts_->stepper->forget_recordings();
+}
+
 Subdomain& Simulation::subdomain() { return *parts_->subdomain; }
 
 double Simulation::zero_excess() {

@@ -90,6 +90,8 @@ class Simulation {
   /// For a creeping flow of which only the steady state matters. Multiplies the velocity, and adds to the
   /// pressure `momentum` times its change since the last call. Returns that change's root mean square, in Pa.
   double jump(double velocity_factor, double momentum);
+  /// Likewise. Later steps take this multiple of the fluid's viscosity, until it is set back to 1.
+  void thicken(double viscosity_factor);
 
   /// For code that works on the cells' state itself, such as checkpoints.
   Subdomain& subdomain();

@@ -18,6 +18,8 @@ class Stepper {
   /// Hands the device `steps` more, from `step`. The halos are current before and after.
   void advance(std::int64_t step, std::int64_t steps);
 
+  /// Recordings hold the kernels' coefficients, so a change of those needs this.
+  void forget_recordings() { recordings_ = {}; }
   Halos& halos() { return halos_; }
   int steps_per_pass() const { return passes_.steps_per_pass(); }
 

@@ -75,6 +75,19 @@ TEST_CASE("bora permeability flags a run that did not converge") {
   CHECK(summary_in(home)["steps"] == 40);
 }
 
+TEST_CASE(
+    "a permeability run that is restarted on other ranks ends within the tolerance of one that is not") {
+  const Scratch home;
+  const std::string rock = "--no-fields --resolution 24 --random-spheres 3 --solid-fraction 0.7 ";
+  attempt(home, "porous3d", rock + "--tolerance 1e-4");
+  const double steady = summary_in(home)["permeability"];
+  attempt(home, "porous3d", rock + "--steps 100 --checkpoint");
+  const Finished finished = attempt(home, "porous3d", rock + "--restart auto", 2);
+  INFO(finished.out << finished.err);
+  CHECK(summary_in(home)["status"] == "converged");
+  CHECK_THAT(summary_in(home)["permeability"].get<double>(), WithinRel(steady, 0.005));
+}
+
 TEST_CASE("bora permeability names the cause of bad input, and writes nothing") {
   const Scratch home;
   write_slits(home);

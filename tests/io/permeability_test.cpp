@@ -18,7 +18,7 @@ Permeability measure(const Image& image, const PermeabilityOptions& options = {}
   const Scratch folder(Communicator::world());
   RunOptions run;
   run.output = folder.path();
-  run.fields = false;
+  run.outputs.fields = false;
   run.execution.blocks = blocks;
   return measure_permeability("sample", sample_of(image, voxel_size, {1, 1}, periodic), options, run);
 }
