@@ -16,7 +16,7 @@ constexpr std::int64_t out_of_time = 1, first_signal = 2;
 /// By default, checkpoints are this many seconds apart, and take at most this share of the time.
 constexpr double usual_interval = 900, largest_share = 0.05;
 /// Bytes a second that are expected of the disk until it has been timed.
-constexpr double rank_speed = 5e7, disk_speed = 1e9;
+constexpr double rank_speed = 1e8, disk_speed = 1e9;
 
 const Stopwatch since_process_start;
 std::atomic<std::int64_t> caught = 0;

@@ -64,6 +64,7 @@ void OutputOptions::add_to(CommandLine& line) {
   line.each("probe", "X,Y,Z", "write the history of this point; may be repeated",
             [this](const std::string& text) { probes.push_back(parse_numbers("probe", text)); });
   parsed("probes-every", "TIME", "[10steps]", probes_every, parse_schedule);
+  line.option("forces-every", forces_every, "seconds between rows of forces and flow rates", positive);
   line.option("average-from", average_from, "keep means and Reynolds stresses from this time, in seconds",
               at_least(0));
   line.option("q-surface", q_surface, "write the surfaces where the Q-criterion has this value, in 1/s^2");
@@ -110,6 +111,7 @@ void OutputOptions::apply_to(Setup& setup) const {
   for_each_output<ProbeOutput>(setup,
                                [&](ProbeOutput& it) { it.schedule = probes_every.value_or(it.schedule); });
 
+  if (forces_every) setup.forces.period = forces_every;
   if (average_from && !find_output<Averaging>(setup.outputs)) setup.outputs.emplace_back(Averaging{});
   for_each_output<Averaging>(setup, [&](Averaging& it) { it.start = average_from.value_or(it.start); });
 }

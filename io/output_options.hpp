@@ -24,6 +24,7 @@ struct OutputOptions {
   std::vector<std::vector<double>> probes;
   std::optional<Schedule> probes_every, pictures_every;
   std::vector<Quantity> pictures;
+  std::optional<double> forces_every;  ///< s
   std::optional<double> average_from;  ///< s
   std::optional<double> q_surface;     ///< 1/s²
 

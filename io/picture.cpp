@@ -75,7 +75,7 @@ Scale scale_of(const Picture& picture) {
   } else if (const double peak = std::max(-least, most); peak > 0) {
     const auto typical = sizes.begin() + std::ssize(sizes) * 98 / 100;
     std::ranges::nth_element(sizes, typical);
-    scale.high = *typical > 0 && peak > 3 * *typical ? *typical : peak;
+    scale.high = *typical > 0 && peak > 3 * *typical ? 1.5 * *typical : peak;
   }
   if (!picture.range && picture.is_signed) scale.low = -scale.high;
   scale.clips_low = least < scale.low;

@@ -3,6 +3,7 @@
 #include <vtkAOSDataArrayTemplate.h>
 #include <vtkContourFilter.h>
 #include <vtkImageData.h>
+#include <vtkImageToStructuredGrid.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
@@ -112,7 +113,10 @@ class SurfaceFiles final : public PieceFiles {
     const vtkSmartPointer<vtkImageData> image = image_of(layout, piece);
     image->GetPointData()->SetActiveScalars(facts_of(Quantity::q_criterion).name);
     vtkNew<vtkContourFilter> contour;
-    contour->SetInputData(image);
+    // VTK's contours of a flat image would leave out the velocity.
+    vtkNew<vtkImageToStructuredGrid> flat;
+    flat->SetInputData(image);
+    image->GetDataDimension() == 3 ? contour->SetInputData(image) : contour->SetInputConnection(flat->GetOutputPort());
     contour->SetValue(0, level_);
     contour->ComputeNormalsOff();
     contour->Update();

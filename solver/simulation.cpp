@@ -113,6 +113,7 @@ struct Simulation::Parts {
   /// Collective.
   void record(Recorder& recorder) {
     recorder.numbers("initial_excess", [&](auto&& visit) { visit(initial_excess); });
+    recorder.numbers("leak", [&](auto&& visit) { visit(leak.left, leak.rate); });
     subdomain->drive.outlets.record(recorder);
     steadiness->record(recorder);
     if (shear) shear->record(recorder);
@@ -151,8 +152,11 @@ struct Simulation::Parts {
   void restore_mass() {
     if (has_odd_mirrors()) return;
     const double change = (1 + initial_excess) / (1 + mean_excess()) - 1;
+    leak.rate = (mean_excess() - initial_excess - leak.left) / steps_between_checks;
+    leak.left = mean_excess() - initial_excess;
     if (has_outlets() || std::abs(change) < (plan.execution.precision == Precision::fp64 ? 1e-11 : 2e-7))
       return;
+    leak.left = 0;
     subdomain->kernels->scale_density(*subdomain->queue, all_of(subdomain->owned), subdomain->state(), change,
                                       step);
     stepper->halos().refresh(step);
@@ -167,8 +171,9 @@ struct Simulation::Parts {
     return last_totals.excess / static_cast<double>(fluid_cells()) - initial_excess;
   }
   double nominal_zero_excess() const {
-    return has_outlets() ? zero_excess() : 0;
-  }  // which `restore_mass` sees to
+    if (has_outlets()) return zero_excess();
+    return leak.left + leak.rate * static_cast<double>(step % steps_between_checks);
+  }
 
   Plan plan;
   std::optional<Subdomain> subdomain;
@@ -187,6 +192,9 @@ struct Simulation::Parts {
   Buffer<double> jump_tallies;
   bool has_jumped = false;
   double initial_excess = 0;
+  struct {
+    double left = 0, rate = 0;  ///< of the mean density: after the last check, and for each step before it
+  } leak;
 };
 
 Simulation::Simulation(Plan plan) : parts_(std::make_unique<Parts>(std::move(plan))) {}

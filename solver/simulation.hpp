@@ -97,7 +97,7 @@ class Simulation {
   Subdomain& subdomain();
   /// The lattice's density, less one, at which the gauge pressure is zero.
   double zero_excess();
-  /// The same without a pass over the cells, which leaves out what walls have leaked since the last check.
+  /// The same without a pass over the cells, by taking walls to leak as they did before the last check.
   double nominal_zero_excess() const;
   /// Null unless the set-up's outputs have an `Averaging`.
   Averages* averages();

@@ -1,45 +1,9 @@
 #include "tests/catch.hpp"
 // Runs the shipped programs as a user would, on small grids.
-#include <nlohmann/json.hpp>
-#include <sstream>
-
-#include "tests/support/process.hpp"
-#include "tests/support/scratch.hpp"
-#include "tests/support/series.hpp"
+#include "tests/cases/user.hpp"
 
 using namespace bora;
-
-namespace {
-
-/// One case, run in a folder of its own.
-struct User {
-  std::string name;
-  test::Scratch home{};
-
-  test::Finished attempt(const std::string& options, int ranks = 0) const {
-    test::Command command{
-        {test::program(name), "--device", "cpu"}, ranks, {"OMP_NUM_THREADS=1"}, home.path(), 300};
-    std::istringstream words(options);
-    for (std::string word; words >> word;) command.arguments.push_back(word);
-    return test::run(command);
-  }
-
-  std::string run(const std::string& options, int ranks = 0) const {
-    const test::Finished finished = attempt(options, ranks);
-    INFO(finished.out << finished.err);
-    REQUIRE(finished.status == 0);
-    return finished.out;
-  }
-
-  nlohmann::json summary(const std::string& folder = ".") const {
-    return nlohmann::json::parse(home.read("output/" + name + "/" + folder + "/summary.json"));
-  }
-  test::Snapshot last(const std::string& folder = ".") const {
-    return test::read_series(home / "output" / name / folder / (name + ".pvd")).back();
-  }
-};
-
-}  // namespace
+using test::User;
 
 TEST_CASE("cavity2d is OpenLB's problem, and settles within 0.5% of Botella and Peyret") {
   const User user{"cavity2d"};

@@ -1,0 +1,256 @@
+#include "tests/catch.hpp"
+// Stopping and going on must change nothing, and a bad checkpoint must be refused.
+#include "core/host.hpp"
+#include "geometry/shape.hpp"
+#include "io/checkpoint.hpp"
+#include "tests/io/trial.hpp"
+#include "tests/support/flows.hpp"
+
+using namespace bora;
+using namespace bora::test;
+
+namespace {
+
+/// Has every kind of state: a pulsing inlet, a Windkessel, forces, averages and a probe. Its stored
+/// checkpoint is tests/io/format_1.h5, so it must not change.
+Setup pulsing_channel(Index cells = {16, 8, 0}) {
+  Setup setup = marked_box(cells);
+  setup.initial = {};
+  setup.bodies = {{"ball", cells.z > 0 ? sphere({0.1, 2.9, 1.2}, 0.4) : circle({0.1, 2.9}, 0.4)}};
+  setup.boundaries = {flow_inlet(Face::xmin, [](double time) { return 0.3 * (1 - std::cos(2 * time)); }),
+                      windkessel(Face::xmax, 0.5, 0.5, 2)};
+  setup.outputs = {Averaging{.start = 0.4, .steps = 8}, fields(every(1)),
+                   ProbeOutput{"wake", {{1.3, 3, 1.1}}}};
+  return setup;
+}
+
+/// Closed, with a curved wall that leaks mass and a lid that starts with a ramp, if any does.
+Setup stirred_box(Index cells) {
+  Setup setup = pulsing_channel(cells);
+  setup.boundaries = {moving_wall(Face::ymax, {1, 0})};
+  return setup;
+}
+
+Setup steady_channel(Index cells) {
+  Setup setup = pulsing_channel(cells);
+  setup.boundaries = {flow_inlet(Face::xmin, 0.5), outlet(Face::xmax)};
+  return setup;
+}
+
+void run_to(Trial& trial, const Setup& setup, std::int64_t step) {
+  trial.options.steps = step;
+  trial.options.checkpoints.restart = "auto";
+  trial.run(setup);
+}
+
+std::vector<double> times_of(const std::vector<Snapshot>& series) {
+  std::vector<double> times;
+  for (const Snapshot& snapshot : series) times.push_back(std::round(100 * snapshot.time));
+  return times;
+}
+
+/// Every array of the last instant, with the scale of each, agrees within `tolerance`.
+void require_same_end(const Trial& one, const Trial& other, double tolerance) {
+  const Snapshot expected = one.series().back(), found = other.series().back();
+  REQUIRE(found.arrays.size() == 6);
+  for (const auto& [name, values] : expected.arrays) {
+    INFO(name);
+    REQUIRE(largest_error(found.arrays.at(name), values) <= tolerance);
+  }
+}
+
+std::vector<double> restored_flow(const std::filesystem::path& path, const Setup& setup,
+                                  std::int64_t steps = 0) {
+  const Checkpoint checkpoint(Communicator::self(), path);
+  Simulation simulation(make_plan(setup, machine(), {.precision = Precision::fp64}));
+  checkpoint.restore(simulation);
+  simulation.advance(steps);
+  return whole_flow(simulation);
+}
+
+const std::filesystem::path stored_checkpoint = BORA_SOURCE_DIR "/tests/io/format_1.h5";
+
+}  // namespace
+
+TEST_CASE("a run that is stopped twice ends bit for bit as one that is not, with no gap and no repeat",
+          "[parallel]") {
+  struct Model {
+    Setup setup;
+    Precision precision;
+    Lattice lattice = Lattice::automatic;
+  };
+  const std::array models{Model{pulsing_channel(), Precision::fp64},
+                          Model{stirred_box({16, 8, 0}), Precision::fp16},
+                          Model{steady_channel({16, 8, 6}), Precision::fp32},
+                          Model{stirred_box({12, 8, 6}), Precision::fp32, Lattice::d3q27}};
+  const Model& model = models.at(GENERATE(0, 1, 2, 3));
+  Trial straight, stopped;
+  for (Trial* trial : {&straight, &stopped}) {
+    trial->options.execution.precision = model.precision;
+    trial->options.lattice = model.lattice;
+  }
+  run_to(straight, model.setup, 530);
+  for (const int step : {model.precision == Precision::fp16 ? 74 : 73, 300, 300, 530})
+    run_to(stopped, model.setup, step);
+
+  require_same_end(straight, stopped, 0);
+  const std::vector<double> times = times_of(stopped.series());
+  CHECK(times == std::vector<double>{0, times.at(1), 100, 200, 300, 400, 500, 530});
+  for (const auto& file : std::filesystem::directory_iterator(straight.scratch.path())) {
+    const std::string name = file.path().filename();
+    if (name.ends_with(".csv")) CHECK(stopped.scratch.read(name) == straight.scratch.read(name));
+  }
+  const auto records = [](const Trial& trial) {
+    return Checkpoint(Communicator::self(), trial.scratch / checkpoint_file).records();
+  };
+  CHECK(records(stopped) == records(straight));
+  CHECK_FALSE(exists(stopped.scratch / "earlier"));
+}
+
+TEST_CASE("a checkpoint restarts on other blocks, ranks and precisions", "[parallel]") {
+  const Setup setup = pulsing_channel({17, 8, GENERATE(0, 7)});
+  Trial straight, stopped;
+  run_to(straight, setup, 200);
+  stopped.options.execution.blocks = 11;
+  run_to(stopped, setup, 90);
+  const std::vector<double> alone = restored_flow(stopped.scratch / checkpoint_file, setup, 110);
+  CHECK(largest_error(alone, restored_flow(straight.scratch / checkpoint_file, setup)) < 1e-12);
+
+  const bool narrows = GENERATE(false, true);
+  stopped.options.execution = {narrows ? Precision::fp32 : Precision::fp64, 24};
+  run_to(stopped, setup, 150);
+  stopped.options.execution = {Precision::fp64};
+  run_to(stopped, setup, 200);
+  require_same_end(straight, stopped, narrows ? 1e-4 : 1e-12);
+}
+
+TEST_CASE("a checkpoint from the GPU restarts on the CPU, and back", "[parallel][gpu]") {
+  machine(Device::gpu, Communicator::world());
+  const Setup setup = pulsing_channel({17, 8, GENERATE(0, 7)});
+  Trial straight, stopped;
+  run_to(straight, setup, 300);
+  for (const int step : {90, 170, 300}) {
+    stopped.options.machine.device = step == 170 ? DeviceChoice::cpu : DeviceChoice::gpu;
+    run_to(stopped, setup, step);
+  }
+  require_same_end(straight, stopped, 1e-12);
+}
+
+TEST_CASE("what a killed run wrote after its checkpoint is replaced, not repeated") {
+  Trial straight, killed;
+  const Setup setup = pulsing_channel();
+  run_to(straight, setup, 250);
+  run_to(killed, setup, 120);
+  const std::string checkpoint = killed.scratch.read(checkpoint_file);
+  run_to(killed, setup, 420);
+  killed.scratch.write(checkpoint_file, checkpoint);
+  killed.scratch.write("probes_wake.csv", killed.scratch.read("probes_wake.csv") + "4.3,0,1.");
+  run_to(killed, setup, 250);
+  CHECK(times_of(killed.series()) == std::vector<double>{0, 100, 120, 200, 250});
+  CHECK(killed.scratch.read("probes_wake.csv") == straight.scratch.read("probes_wake.csv"));
+}
+
+TEST_CASE("a new run keeps the last one's checkpoint, which then still restarts") {
+  Trial trial;
+  const Setup setup = pulsing_channel();
+  run_to(trial, setup, 60);
+  const std::string checkpoint = trial.scratch.read(checkpoint_file);
+  trial.options.checkpoints.restart.clear();
+  trial.run(setup);
+  trial.options.checkpoints.restart = trial.scratch / "earlier/001";
+  trial.options.steps = 100;
+  trial.run(setup);
+  CHECK(trial.scratch.read("earlier/001/checkpoint.h5") == checkpoint);
+  CHECK(times_of(trial.series()) == std::vector<double>{100});
+  CHECK(times_of(trial.series("earlier/002/flow.pvd")) == std::vector<double>{0, 60});
+}
+
+TEST_CASE("a restart keeps averages and a time step that its set-up does not name") {
+  Trial straight, stopped;
+  Setup setup = pulsing_channel();
+  run_to(straight, setup, 150);
+  run_to(stopped, setup, 80);
+  setup.outputs.erase(setup.outputs.begin());
+  setup.numerics.lattice_velocity.reset();
+  run_to(stopped, setup, 150);
+  require_same_end(straight, stopped, 1e-12);
+}
+
+TEST_CASE("a checkpoint of another set-up is refused by name, and nothing changes", "[parallel]") {
+  Trial trial;
+  run_to(trial, pulsing_channel(), 20);
+  const std::string summary = trial.scratch.read("summary.json");
+  const auto refused = [&](const char* cause, const std::function<void(Setup&)>& change) {
+    Setup setup = pulsing_channel();
+    change(setup);
+    CHECK_THROWS_WITH(run_to(trial, setup, 40),
+                      ContainsSubstring("checkpoint.h5") && ContainsSubstring(cause));
+  };
+  refused("cells is 16 8 there, and 17 8 here", [](Setup& it) { it.domain.max.x += spacing; });
+  refused("viscosity is 0.05 there, and 0.06 here", [](Setup& it) { it.fluid.viscosity = 0.06; });
+  refused("time_step", [](Setup& it) { it.numerics.lattice_velocity = 0.05; });
+  refused("_values", [](Setup& it) { it.boundaries[0] = flow_inlet(Face::xmin, 0.5); });
+  refused("fluid cells", [](Setup& it) { it.bodies[0].region = circle({0.1, 2.9}, 0.6); });
+  refused("geometry differs", [](Setup& it) { it.bodies[0].region = circle({0.6, 2.9}, 0.4); });
+  CHECK_THROWS_WITH(run_to(trial, pulsing_channel(), 19), ContainsSubstring("is at step 20"));
+  CHECK(trial.scratch.read("summary.json") == summary);
+}
+
+TEST_CASE("a checkpoint of format 1 opens whole") {
+  // It was written at step 100 by three ranks. Later methods may differ a little from the one that wrote it.
+  Trial fresh, restarted;
+  restarted.scratch.write(checkpoint_file, read_text(stored_checkpoint));
+  for (Trial* trial : {&fresh, &restarted}) run_to(*trial, pulsing_channel(), 140);
+  require_same_end(fresh, restarted, 1e-3);
+  CHECK(times_of(restarted.series()) == std::vector<double>{100, 140});
+  CHECK(Checkpoint(Communicator::self(), restarted.scratch / checkpoint_file)
+            .records()
+            .at("averaging")
+            .back() == 13);
+}
+
+TEST_CASE("a checkpoint that is cut short or damaged is refused by name, or else is unharmed") {
+  const Scratch scratch;
+  const Setup setup = pulsing_channel();
+  const std::string whole = read_text(stored_checkpoint);
+  const std::vector<double> expected = restored_flow(stored_checkpoint, setup, 20);
+  std::mt19937 random(7);
+  int refusals = 0;
+  for (int trial = 0; trial < 400; ++trial) {
+    std::string damaged = whole;
+    const std::size_t place = random() % whole.size();
+    damaged[place] = static_cast<char>(damaged[place] ^ 1 << random() % 8);
+    const bool is_cut = trial % 10 == 0;
+    scratch.write("bad.h5", is_cut ? whole.substr(0, trial == 0 ? 0 : place) : damaged);
+    INFO("byte " << place);
+    try {
+      const std::vector<double> found = restored_flow(scratch / "bad.h5", setup, 20);
+      REQUIRE((!is_cut && found == expected));
+    } catch (const InputError& error) {
+      REQUIRE_THAT(error.what(), ContainsSubstring("bad.h5 cannot be used"));
+      ++refusals;
+    }
+  }
+  CHECK(refusals > 200);
+}
+
+TEST_CASE("a file that is no checkpoint, or is of a later format, is refused as that") {
+  const Scratch scratch;
+  const auto open = [&] { return Checkpoint(Communicator::self(), scratch / "file.h5"); };
+  CHECK_THROWS_WITH(open(), ContainsSubstring("No such file"));
+  Hdf5File(scratch / "file.h5", Hdf5File::Mode::create).close();
+  CHECK_THROWS_WITH(open(), ContainsSubstring("not a checkpoint"));
+  Hdf5File file(scratch / "file.h5", Hdf5File::Mode::create);
+  file.set_attribute("/", "format", checkpoint_format);
+  file.set_attribute("/", "format_version", std::vector{checkpoint_format_version + 1});
+  file.set_attribute("/", "bora_version", "9.1");
+  file.close();
+  CHECK_THROWS_WITH(open(), ContainsSubstring("Bora 9.1"));
+}
+
+TEST_CASE("the stored checkpoint is made from its set-up", "[.store]") {
+  Trial trial;
+  trial.options.output = "format_1";
+  run_to(trial, pulsing_channel(), 100);
+  CHECK(Checkpoint(Communicator::world(), "format_1/checkpoint.h5").step() == 100);
+}
