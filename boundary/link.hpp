@@ -7,8 +7,20 @@
 
 namespace bora {
 
-/// docs/boundaries.md gives each rule's formula.
-enum class Rule : std::uint8_t { half_way, one_cell, two_cell, mirror, slip, pressure };
+/// docs/boundaries.md gives each rule's formula, and docs/models.md those from `wall_law` on. The last three
+/// are a scalar's.
+enum class Rule : std::uint8_t {
+  half_way,
+  one_cell,
+  two_cell,
+  mirror,
+  slip,
+  pressure,
+  wall_law,
+  fixed_value,
+  fixed_flux,
+  carried
+};
 
 /// What changes with time reaches the rules as one factor for each step and channel. These two always exist:
 /// the first is 1, and the second rises to 1 as the flow starts and then stays there.
@@ -19,7 +31,7 @@ struct Link {
 
   double fraction = 0.5;
   /// The wall's velocity dotted with the link's direction, before its channel's factor. A pressure opening's
-  /// density less one is the factor itself.
+  /// density less one is the factor itself. A scalar's rule has its value or its flux here.
   double wall_speed = 0;
   std::uint32_t channel = steady_channel;
   Vec3<std::int16_t> packed_normal{};
@@ -30,6 +42,8 @@ struct Link {
   std::uint8_t stiffness = 100;  ///< of the two-cell rule: the most that κq(1 + q) may be, in percent
   Rule rule = Rule::half_way;
 
+  constexpr bool is_scalar() const { return rule >= Rule::fixed_value; }
+
   /// Into the fluid.
   template <class Real>
   constexpr Vec3<Real> normal() const {
@@ -39,7 +53,7 @@ struct Link {
   /// The cells whose state its rule reads, by their direction from a cell whose cut links are `cut`.
   constexpr DirectionSet reads(DirectionSet cut) const {
     constexpr DirectionSet own = 1U << rest_direction;
-    if (rule == Rule::half_way) return 0;
+    if (rule == Rule::half_way || rule == Rule::fixed_flux) return 0;
     if (rule == Rule::mirror) return own | 1U << along;
     return rule == Rule::two_cell || rule == Rule::pressure ? own | (1U << opposite(direction) & ~cut) : own;
   }
@@ -54,6 +68,7 @@ struct BoundaryCell {
   std::uint32_t correction = 0;  ///< its place among the corrections
   std::uint16_t link_count = 0;
   bool has_pressure = false;  ///< whether any link has that rule
+  bool has_wall_law = false;
 };
 
 /// What a rule may read.
@@ -75,6 +90,7 @@ struct Load {
   double outflow = 0;
   /// Of an opening: its area, and the integral over it of the density less one.
   double area = 0, excess = 0;
+  double heat = 0, heated_area = 0;  ///< the scalar that enters the fluid, and through how much
 
   BORA_PORTABLE void operator+=(const Load& other) {
     force += other.force;
@@ -82,6 +98,8 @@ struct Load {
     outflow += other.outflow;
     area += other.area;
     excess += other.excess;
+    heat += other.heat;
+    heated_area += other.heated_area;
   }
 };
 

@@ -43,6 +43,7 @@ LinkWord LinkTable::add_cell(const StoredBlock& block, const BlockGeometry& plan
     channel = std::max(channel, link.channel);
     reads |= link.reads(wall.cut);
     listed.has_pressure = listed.has_pressure || link.rule == Rule::pressure;
+    listed.has_wall_law = listed.has_wall_law || link.rule == Rule::wall_law;
   }
   if (block.owned.contains(cell)) add_measured(listed, cuts);
   if (listed.link_count == 0) return wall.cut;

@@ -24,8 +24,13 @@ struct MeasureCells {
     for (std::uint32_t k = 0; k < cell.boundary.link_count; ++k) {
       const Link link = rules.link(k);
       if ((cell.measured >> link.direction & 1) == 0) continue;
-      const double change = rules.change(link);
       const Vec c = cast<double>(step_of(link.direction));
+      if (Sc::has_scalar && link.is_scalar()) {
+        load.heat += rules.scalar_change(link);
+        if (link.rule != Rule::carried) load.heated_area -= dot(c, link.normal<double>());
+        continue;
+      }
+      const double change = rules.change(link);
       load.force += change * c;
       load.outflow -= change;
       const double area = -6 * S::weight(link.direction) * dot(c, link.normal<double>());

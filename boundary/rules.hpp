@@ -3,6 +3,8 @@
 #pragma once
 
 #include "boundary/link.hpp"
+#include "boundary/scalar_rules.hpp"
+#include "boundary/wall_law.hpp"
 #include "lattice/cell_kernels.hpp"
 
 namespace bora {
@@ -14,6 +16,7 @@ class CellRules {
   using Real = typename Sc::Real;
   using Vector = Vec3<Real>;
   using CellState = typename Sc::CellState;
+  using Sets = PopulationSets<typename Sc::Directions, Real>;
 
  public:
   BORA_PORTABLE CellRules(const BoundaryCell& cell, const RuleInput& input,
@@ -23,8 +26,9 @@ class CellRules {
         coefficients_(coefficients),
         state_(Sc::load(input.field, cell.cell.index)),
         keep_(coefficients.keep_at(state_, cell.cell.site)) {
-    collide<S>(state_, keep_, f_);
+    Sc::collide(state_, keep_, coefficients, f_);
     if (cell.has_pressure) prepare_opening();
+    if (cell.has_wall_law) prepare_wall_law();
   }
 
   BORA_PORTABLE Link link(std::uint32_t number) const { return input_.links[cell_.first_link + number]; }
@@ -44,7 +48,14 @@ class CellRules {
     }
     if (link.rule == Rule::slip) return -6 * w * (1 + state_.excess()) * speed_along_surface(link);
     if (link.rule == Rule::pressure) return open(link) - f_[link.direction];
-    return interpolate(link, static_cast<Real>(link.wall_speed * factor));
+    return interpolate(
+        link, link.rule == Rule::wall_law ? slip_speed(link) : static_cast<Real>(link.wall_speed * factor));
+  }
+
+  /// The same for a link of the scalar.
+  BORA_PORTABLE Real scalar_change([[maybe_unused]] const Link& link) const {
+    if constexpr (Sc::has_scalar) return bora::scalar_change<Sc>(link, state_, keep_, coefficients_);
+    return 0;
   }
 
   /// The density less one where a link meets its surface.
@@ -63,9 +74,9 @@ class CellRules {
 
   /// One population of a neighbour, after its collision.
   BORA_PORTABLE Real sent_by(int from, int direction) const {
-    Populations<Real> f;
+    Sets f;
     const CellState state = neighbour(from);
-    collide<S>(state, coefficients_.keep_at(state, cell_.cell.beside(from).site), f);
+    Sc::collide(state, coefficients_.keep_at(state, cell_.cell.beside(from).site), coefficients_, f);
     Real chosen = 0;
     for_each_direction<S>([&]<int I>() { chosen = I == direction ? f[I] : chosen; });
     return chosen;
@@ -76,10 +87,10 @@ class CellRules {
     const Real w = S::template weight<Real>(link.direction);
     const auto q = static_cast<Real>(link.fraction);
     const Real flux = 3 * w * (1 + state_.excess());  // turns a speed along c into a population
-    const Real odd =
-        f_[opposite(link.direction)] - f_[link.direction] + flux * dot(c, coefficients_.acceleration);
+    const Real odd = f_[opposite(link.direction)] - f_[link.direction] +
+                     flux * dot(c, Sc::acceleration(state_, coefficients_));
     const Real relaxed = (1 - keep_) * Real(4.5) * w * stress_along(c);
-    if (link.rule == Rule::one_cell) return (q * odd + (1 - q) * relaxed - 2 * flux * wall) / (1 + q);
+    if (link.rule != Rule::two_cell) return (q * odd + (1 - q) * relaxed - 2 * flux * wall) / (1 + q);
 
     const Real stiffness = Real(0.01) * link.stiffness;
     const Real kappa = (2 * q > stiffness ? stiffness / q : 2) / (1 + q);
@@ -104,11 +115,36 @@ class CellRules {
     return dot(cast<Real>(step_of(link.direction)), u - dot(u, n) * n);
   }
 
+  BORA_PORTABLE Real distance_from_wall(const Link& link) const {
+    const Real reach = -dot(cast<Real>(step_of(link.direction)), link.normal<Real>());
+    return Arithmetic<Real>::max(static_cast<Real>(link.fraction) * reach, Real(1e-3));
+  }
+
+  /// The law is solved once, for the nearest of the cell's walls.
+  BORA_PORTABLE void prepare_wall_law() {
+    Real nearest = 2;
+    Vector n;
+    for (std::uint32_t k = 0; k < cell_.link_count; ++k) {
+      const Link next = link(k);
+      if (next.rule != Rule::wall_law || distance_from_wall(next) >= nearest) continue;
+      nearest = distance_from_wall(next);
+      n = next.normal<Real>();
+    }
+    const Vector u = velocity_of(state_, coefficients_), along = u - dot(u, n) * n;
+    gradient_ = wall_law_gradient(std::sqrt(dot(along, along)), nearest, coefficients_);
+  }
+
+  /// c · u, for the velocity u at which a wall with a wall function slips.
+  BORA_PORTABLE Real slip_speed(const Link& link) const {
+    return Arithmetic<Real>::max(1 - gradient_ * distance_from_wall(link), 0) * speed_along_surface(link);
+  }
+
   /// A cell answers its pressure links as one. Were each to pull its own way, the cell would spin up between
   /// them.
   BORA_PORTABLE void prepare_opening() {
     CellState arrived = state_;
-    unroll<Sc::dimensions>([&]<int A>() { arrived.velocity(A) -= coefficients_.acceleration[A]; });
+    const Vector twice = coefficients_.acceleration + Sc::acceleration(state_, coefficients_);
+    unroll<Sc::dimensions>([&]<int A>() { arrived.velocity(A) -= twice[A] / 2; });
     collide<S>(arrived, Real(1), g_);
     Real reach = 0, weights = 0;
     for (std::uint32_t k = 0; k < cell_.link_count; ++k) {
@@ -143,7 +179,8 @@ class CellRules {
   const Coefficients<Real>& coefficients_;
   CellState state_;
   Real keep_;
-  Populations<Real> f_;  ///< after collision
+  Real gradient_ = 0;    ///< of the velocity beside a wall function, over the cell's speed
+  Sets f_;               ///< after collision
   Populations<Real> g_;  ///< before it, beside a pressure opening
   Real shortfall_ = 0;   ///< the share by which the populations from that opening must grow
   Real drift_ = 0;       ///< how fast the populations that head for that opening change, over their weight
@@ -161,18 +198,16 @@ struct CorrectCells {
     using Real = typename Sc::Real;
     const BoundaryCell cell = cells[i];
     const CellRules<Sc> rules(cell, input, coefficients);
-    typename Sc::CellCorrection correction{};
-    auto& sums = correction.sums;
+    typename Sc::CellCorrection correction{Sc::template blank_correction<Real>()};
     for (std::uint32_t k = 0; k < cell.link_count; ++k) {
       const Link link = rules.link(k);
-      const Real change = rules.change(link);
-      const Vec3<Real> c = cast<Real>(step_of(opposite(link.direction)));
-      sums.mass() += change;
-      unroll<Sc::dimensions>([&]<int A>() {
-        sums.first(A) += c[A] * change;
-        sums.second(A, A) += c[A] * c[A] * change;
-      });
-      for_each_pair<Sc::dimensions>([&]<int A, int B>() { sums.second(A, B) += c[A] * c[B] * change; });
+      if constexpr (Sc::has_scalar) {
+        if (link.is_scalar()) {
+          Sc::add_scalar(opposite(link.direction), rules.scalar_change(link), correction.sums);
+          continue;
+        }
+      }
+      Sc::add_population(opposite(link.direction), rules.change(link), correction.sums);
     }
     corrections[cell.correction] = correction;
   }

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solver/model_choice.hpp"
+
 namespace bora {
 namespace {
 
@@ -81,6 +83,7 @@ SetupFacts facts_of(const Plan& plan) {
                                             : "inlet";
     if (const Numbers values = values_of(surface, plan); !values.empty()) facts[name + "_values"] = values;
   }
+  for (auto& [name, values] : model_facts(plan)) facts[name] = std::move(values);
   return facts;
 }
 

@@ -98,6 +98,10 @@ void add_flow(const FlowReport& flow, const Plan& plan, Lines& lines) {
   if (flow.imbalance)
     lines.push_back(
         fmt::format("Mass balance: outflow less inflow is {:.2g}% of the flow", 100 * *flow.imbalance));
+  for (const HeatFlow& wall : flow.heat) {
+    lines.push_back(fmt::format("Heat from {}: power={:.5g} W", wall.name, wall.power));
+    if (std::isfinite(wall.nusselt)) lines.back() += fmt::format("; Nu={:.5g}", wall.nusselt);
+  }
   for (const WallReport& wall : flow.walls) {
     lines.push_back(fmt::format("Wall shear stress on {}: mean={:.5g} Pa; max={:.5g} Pa", wall.name,
                                 wall.mean, wall.max));

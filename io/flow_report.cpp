@@ -37,6 +37,7 @@ FlowReport report_flow(Simulation& simulation) {
     (opening.outflow < 0 ? in : out) += std::abs(opening.outflow);
   if (in + out > 0) report.imbalance = (out - in) / std::max(in, out);
   if (ShearMeter* meter = simulation.wall_shear()) report.walls = report_walls(*meter, plan);
+  report.heat = simulation.heat_flows();
   return report;
 }
 

@@ -22,6 +22,7 @@ struct FlowReport {
   std::vector<Cycle> cycles;          ///< one for each force gauge
   std::optional<double> imbalance{};  ///< outflow less inflow at the end, over the larger of them
   std::vector<WallReport> walls{};
+  std::vector<HeatFlow> heat{};
 };
 
 /// Collective.

@@ -56,6 +56,13 @@ void RunOptions::add_to(CommandLine& line) {
               {{"fp32", Precision::fp32}, {"fp64", Precision::fp64}, {"fp16", Precision::fp16}});
   line.choice("lattice", lattice, "the stencil", in_order<Lattice>(lattice_words()));
   line.choice("wall-rule", wall_rule, "the rule at every wall", in_order<WallRule>(wall_rule_words()));
+  line.choice<std::optional<Collision>>("collision", collision, "all but the first store populations",
+                                        {{"regularised", Collision::regularised},
+                                         {"bgk", Collision::bgk},
+                                         {"trt", Collision::trt},
+                                         {"mrt", Collision::mrt}});
+  line.choice("turbulence", turbulence, "the model for eddies finer than a cell",
+              in_order<TurbulenceModel>({"auto", "none", "smagorinsky", "wale"}));
   line.option("lattice-velocity", lattice_velocity,
               "the case's velocity in cells per step; sets the time step", positive);
 }
@@ -68,6 +75,11 @@ Setup RunOptions::applied_to(Setup setup) const {
   outputs.apply_to(setup);
 
   if (lattice != Lattice::automatic) setup.numerics.lattice = lattice;
+  setup.collision.kind = collision.value_or(setup.collision.kind);
+  if (turbulence != TurbulenceModel::automatic && turbulence != setup.turbulence.model) {
+    setup.turbulence.model = turbulence;
+    setup.turbulence.constant.reset();
+  }
   if (lattice_velocity) {
     setup.numerics.lattice_velocity = lattice_velocity;
     setup.numerics.relaxation_time.reset();

@@ -13,7 +13,9 @@ namespace bora {
 
 /// What users call the values of `Lattice` and of `WallRule`, in their order.
 inline std::vector<std::string> lattice_words() { return {"auto", "d2q9", "d3q19", "d3q27"}; }
-inline std::vector<std::string> wall_rule_words() { return {"auto", "half-way", "one-cell", "two-cell"}; }
+inline std::vector<std::string> wall_rule_words() {
+  return {"auto", "half-way", "one-cell", "two-cell", "wall-function"};
+}
 
 struct MachineOptions {
   DeviceChoice device = DeviceChoice::automatic;
@@ -49,6 +51,8 @@ struct RunOptions {
   Lattice lattice = Lattice::automatic;
   WallRule wall_rule = WallRule::automatic;
   std::optional<double> lattice_velocity;
+  std::optional<Collision> collision;
+  TurbulenceModel turbulence = TurbulenceModel::automatic;
 
   void add_to(CommandLine& command_line);
   /// The set-up with the overrides.

@@ -93,8 +93,8 @@ void OutputOptions::apply_to(Setup& setup) const {
   if (!fields || !pictures.empty()) remove_outputs<PictureOutput>(setup);
   const bool needs_pictures =
       (fields || pictures_every) && pictures.empty() && !find_output<PictureOutput>(setup.outputs);
-  for (const Quantity quantity :
-       needs_pictures ? std::vector{Quantity::velocity, Quantity::pressure} : pictures) {
+  const std::vector usual{Quantity::velocity, setup.heat ? Quantity::temperature : Quantity::pressure};
+  for (const Quantity quantity : needs_pictures ? usual : pictures) {
     setup.outputs.emplace_back(
         PictureOutput{.quantity = quantity, .view = {.slice = dimensions == 3 ? slice : std::nullopt}});
   }

@@ -34,11 +34,13 @@ struct Points {
 class ProbeWriter final : public Writer {
  public:
   /// A history has the time in front of each row. Otherwise the file has the last instant alone.
-  ProbeWriter(const std::string& name, Schedule schedule, bool is_history, const Points& points)
+  ProbeWriter(const std::string& name, Schedule schedule, bool is_history, const Points& points,
+              bool has_heat)
       : Writer(name, schedule),
         is_history_(is_history),
+        has_heat_(has_heat),
         header_((is_history ? "time," : "") + points.column +
-                ",x,y,z,velocity_x,velocity_y,velocity_z,pressure\n"),
+                ",x,y,z,velocity_x,velocity_y,velocity_z,pressure" + (has_heat ? ",temperature\n" : "\n")),
         positions_(points.positions) {
     for (std::size_t n = 0; const Vec& at : positions_) {
       places_.push_back(fmt::format("{},{},{},{}", points.keys[n++], at.x, at.y, at.z));
@@ -69,13 +71,15 @@ class ProbeWriter final : public Writer {
     fmt::memory_buffer rows;
     for (std::size_t n = 0; n < samples.size(); ++n) {
       const Vec3<Real> velocity = cast<Real>(samples[n].velocity);
-      fmt::format_to(fmt::appender(rows), FMT_COMPILE("{}{},{},{},{},{}\n"), time, places_[n], velocity.x,
+      fmt::format_to(fmt::appender(rows), FMT_COMPILE("{}{},{},{},{},{}"), time, places_[n], velocity.x,
                      velocity.y, velocity.z, static_cast<Real>(samples[n].pressure));
+      if (has_heat_) fmt::format_to(fmt::appender(rows), ",{:.9g}", samples[n].temperature);
+      rows.push_back('\n');
     }
     return fmt::to_string(rows);
   }
 
-  bool is_history_;
+  bool is_history_, has_heat_;
   std::string header_;
   std::vector<Vec> positions_;
   std::vector<std::string> places_;
@@ -94,7 +98,7 @@ std::unique_ptr<Writer> make_writer(const LineOutput& output, const std::string&
     points.keys.push_back(norm(points.positions.back() - from));
   }
   return std::make_unique<ProbeWriter>("line_" + file_name_for(output.name) + ".csv", output.schedule,
-                                       output.schedule.repeats(), points);
+                                       output.schedule.repeats(), points, plan.setup.heat.has_value());
 }
 
 std::unique_ptr<Writer> make_writer(const ProbeOutput& output, const std::string&, const Plan& plan) {
@@ -110,7 +114,7 @@ std::unique_ptr<Writer> make_writer(const ProbeOutput& output, const std::string
         inside(point, fmt::format("The probes \"{}\" have a point", output.name), plan));
   }
   return std::make_unique<ProbeWriter>("probes_" + file_name_for(output.name) + ".csv", output.schedule, true,
-                                       points);
+                                       points, plan.setup.heat.has_value());
 }
 
 }  // namespace bora

@@ -158,6 +158,9 @@ class Run {
     // A checkpoint that lagged behind the results would make a later restart replace them.
     if (options_.checkpoints.leaves_one() || last_checkpoint_) save_checkpoint();
     if (hooks_.measurement) summary_.results = hooks_.measurement(simulation_);
+    for (const Result& result : summary_.results) {
+      if (!result.table.empty()) files_.folder().publish(result.name + ".csv", result.table);
+    }
     if (const Averages* averages = simulation_.averages()) {
       const std::int64_t samples = averages->samples();
       summary_.results.push_back({"averaged_samples", static_cast<double>(samples),

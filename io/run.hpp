@@ -16,6 +16,7 @@ struct Result {
   double value = 0;
   std::string text{};      ///< the line to print; "name=value" if empty
   bool top_level = false;  ///< whether its key is at the root of summary.json instead
+  std::string table{};     ///< the data behind it, for <name>.csv
 };
 
 using Results = std::vector<Result>;

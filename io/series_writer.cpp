@@ -100,6 +100,8 @@ std::unique_ptr<Writer> make_writer(const FieldOutput& output, const std::string
   std::vector<Quantity> quantities = output.quantities;
   if (quantities.empty()) {
     quantities = {Quantity::velocity, Quantity::pressure};
+    if (plan.setup.heat) quantities.push_back(Quantity::temperature);
+    if (plan.setup.fluid.rheology) quantities.push_back(Quantity::viscosity);
     if (find_output<Averaging>(plan.setup.outputs)) {
       quantities.insert(quantities.end(),
                         {Quantity::mean_velocity, Quantity::mean_pressure, Quantity::reynolds_stress});

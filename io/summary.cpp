@@ -95,6 +95,9 @@ void add_flow(Json& json, const FlowReport& flow, const Plan& plan) {
         with_mean(flow.last.openings[n], flow.mean.openings[n], flow.mean);
     entry["area"] = openings[n]->facts.area;
   }
+  for (const HeatFlow& wall : flow.heat) {
+    json["heat"][wall.name] = {{"power", wall.power}, {"area", wall.area}, {"nusselt", wall.nusselt}};
+  }
   if (flow.imbalance) json["mass_imbalance"] = *flow.imbalance;
   for (const WallReport& wall : flow.walls) {
     json["wall_shear"][wall.name] = {{"area", wall.area}, {"mean", wall.mean}, {"max", wall.max}};

@@ -9,10 +9,11 @@
 namespace bora {
 
 /// The fluid's velocity, in lattice units.
-template <int D, class Real>
-BORA_PORTABLE Vec3<Real> velocity_of(const State<D, Real>& state, const Coefficients<Real>& coefficients) {
+template <int D, class Real, class X>
+BORA_PORTABLE Vec3<Real> velocity_of(const State<D, Real, X>& state, const Coefficients<Real>& coefficients) {
   Vec3<Real> velocity;
-  unroll<D>([&]<int A>() { velocity[A] = scaled_add(-0.5, coefficients.acceleration[A], state.velocity(A)); });
+  unroll<D>(
+      [&]<int A>() { velocity[A] = scaled_add(-0.5, coefficients.acceleration[A], state.velocity(A)); });
   return velocity;
 }
 
@@ -66,7 +67,8 @@ struct ExtractFields {
 
   template <class Real>
   BORA_PORTABLE void put(std::int64_t place, Vec velocity, double pressure) const {
-    unroll<3>([&]<int A>() { static_cast<Real*>(to.velocity)[3 * place + A] = static_cast<Real>(velocity[A]); });
+    unroll<3>(
+        [&]<int A>() { static_cast<Real*>(to.velocity)[3 * place + A] = static_cast<Real>(velocity[A]); });
     static_cast<Real*>(to.pressure)[place] = static_cast<Real>(pressure);
   }
 
@@ -92,9 +94,10 @@ struct ScaleDensity {
   BORA_PORTABLE void operator()(const MappedBox& piece, Index cell) const {
     auto state = Sc::load(field, piece.first(cell));
     state.excess() = mad(change, state.excess() + 1, state.excess());
-    unroll<Sc::CellState::size>([&]<int I>() {
+    unroll<state_size(Sc::dimensions)>([&]<int I>() {
       if constexpr (I > Sc::dimensions) state.values[I] = mad(change, state.values[I], state.values[I]);
     });
+    Sc::scale_extras(state, change);
     Sc::store(field, Slot::of(piece.first(cell)), state, ~dither_key(cell, step));
   }
 };
@@ -140,8 +143,10 @@ struct TotalCells {
     const auto state = Sc::load(field, piece.first(cell));
     const Vec3<Real> velocity = velocity_of(state, coefficients);
     const Real squared = dot(velocity, velocity);
-    const bool sound = squared < Real(1.0 / 3) && state.excess() > Real(-0.75) && state.excess() < Real(3);
-    totals += {state.excess(), squared, squared, cast<double>(velocity), sound ? Totals::none : piece.second(cell)};
+    bool sound = squared < Real(1.0 / 3) && state.excess() > Real(-0.75) && state.excess() < Real(3);
+    if constexpr (Sc::has_scalar) sound = sound && state.extra(0) * state.extra(0) < Real(1e36);
+    totals +=
+        {state.excess(), squared, squared, cast<double>(velocity), sound ? Totals::none : piece.second(cell)};
   }
 };
 
@@ -158,29 +163,33 @@ struct StepCells {
     const ListedCell cell = cells[i];
     const Slot slot = Slot::of(cell.index);
     const LinkWord word = pass.links.word(slot);
-    Populations<Real> own, arrived;
-    const auto emit = [&](const ListedCell& from, Populations<Real>& f) {
+    using Sets = PopulationSets<typename Sc::Directions, Real>;
+    Sets own, arrived;
+    const auto emit = [&](const ListedCell& from, Sets& f) {
       const auto state = Sc::load(pass.source, from.index);
-      collide<S>(state, coefficients.keep_at(state, from.site), f);
+      Sc::collide(state, coefficients.keep_at(state, from.site), coefficients, f);
     };
     emit(cell, own);
     for_each_direction<S>([&]<int I>() {
       // A cut link reads the cell itself, so that no load waits on a branch.
       const bool bounces = I == rest_direction || (word >> opposite(I) & 1) != 0;
-      Populations<Real> f;
+      Sets f;
       emit(bounces ? cell : cell.beside(opposite(I)), f);
-      arrived[I] = bounces ? own[opposite(I)] : f[I];
+      unroll<Sc::Directions::sets>([&]<int Set>() {
+        constexpr int j = in_set(Set, I);
+        if constexpr (Sc::Directions::has(j)) arrived[j] = bounces ? own[reversed(j)] : f[j];
+      });
     });
 
-    Sums<Sc::dimensions, Real> sums;
-    begin_sums<S>(arrived, sums);
+    SumsOf<Sc, Real> sums;
+    Sc::begin_sums(arrived, sums);
     if ((word & corrected_bit) != 0) {
       const auto* corrections = static_cast<const typename Sc::CellCorrection*>(pass.corrections[0]);
       corrections[pass.links.correction(slot.segment, word)].add_to(sums);
     }
-    end_sums<S>(arrived, sums);
+    Sc::end_sums(arrived, sums);
     typename Sc::CellState state;
-    finish(sums, coefficients.acceleration, state);
+    Sc::finish(sums, coefficients, state);
     Sc::store(pass.destination, slot, state, 0);
   }
 };

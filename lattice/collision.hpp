@@ -13,8 +13,8 @@ constexpr int stride(int axis) { return axis == 0 ? 1 : axis == 1 ? 3 : 9; }
 
 /// Regularised collision with recursive third-order terms (Malaspinas 2015, arXiv:1505.06900), without which
 /// D3Q19 is noisy at high Reynolds numbers.
-template <class T>
-BORA_PORTABLE void recursive(const State<3, T>& state, T keep, Populations<T>& f) {
+template <class T, class X>
+BORA_PORTABLE void recursive(const State<3, T, X>& state, T keep, Populations<T>& f) {
   const T density = state.excess() + constant<T>(1);
   std::array<T, 3> momentum, normal, flux, full_flux, face;
   normal[0] = keep * state.normal(0);
@@ -74,10 +74,10 @@ BORA_PORTABLE void for_each_line(Body&& body) {
   });
 }
 
-/// Central Hermite moments above second order are zero. They are shifted to the grid's frame and expanded into
-/// populations one axis at a time. Each is halved for every axis along which its order is not zero.
-template <class S, class T>
-BORA_PORTABLE void central(const State<S::dimensions, T>& state, T keep, Populations<T>& f) {
+/// Central Hermite moments above second order are zero. They are shifted to the grid's frame and expanded
+/// into populations one axis at a time. Each is halved for every axis along which its order is not zero.
+template <class S, class T, class X>
+BORA_PORTABLE void central(const State<S::dimensions, T, X>& state, T keep, Populations<T>& f) {
   constexpr int dimensions = S::dimensions, zeroth = dimensions == 3 ? 0 : 9;
   const T half_keep = constant<T>(0.5) * keep, quarter_keep = constant<T>(0.25) * keep;
   f[zeroth] = state.excess() + constant<T>(1);
@@ -119,8 +119,8 @@ BORA_PORTABLE void central(const State<S::dimensions, T>& state, T keep, Populat
 }  // namespace collision
 
 /// `keep` is the share of the stress that survives: one less the relaxation rate.
-template <class S, class T>
-BORA_PORTABLE void collide(const State<S::dimensions, T>& state, T keep, Populations<T>& f) {
+template <class S, class T, class X>
+BORA_PORTABLE void collide(const State<S::dimensions, T, X>& state, T keep, Populations<T>& f) {
   if constexpr (S::is_product) {
     collision::central<S>(state, keep, f);
   } else {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -44,24 +45,24 @@ struct VectorLayout {
   }
 };
 
-/// For the GPU: a cell's words are grouped so that a thread moves 16 bytes at a time, and the last word
-/// alone.
+/// For the GPU: a cell's words are grouped so that a thread moves 16 bytes at a time, and those that are left
+/// over one by one.
 template <class Word, int N>
 struct GroupLayout {
   static constexpr bool paired = sizeof(Word) == 2;
   /// What a register holds: a word, or two 16-bit ones.
   using Unit = std::conditional_t<paired, std::uint32_t, Word>;
-  static constexpr int grouped_bytes = (N - 1) * sizeof(Word);
-  static constexpr int group_bytes = grouped_bytes < 16 ? grouped_bytes : 16;
-  static constexpr int groups = grouped_bytes / group_bytes, group_units = group_bytes / sizeof(Unit);
-  static_assert(groups * group_bytes == grouped_bytes);
+  static constexpr int bytes = N * sizeof(Word),
+                       group_bytes = bytes < 16 ? std::bit_floor(unsigned{bytes}) : 16;
+  static constexpr int groups = bytes / group_bytes, group_units = group_bytes / sizeof(Unit);
+  static constexpr int singles = bytes % group_bytes / sizeof(Word), first_single = N - singles;
 
   struct alignas(group_bytes) Group {
     std::array<Unit, group_units> units;
   };
   struct Cell {
     std::array<Group, groups> grouped;
-    Unit last;
+    std::array<Unit, singles> single;
   };
 
   static BORA_PORTABLE Cell load(const void* field, Slot slot) {
@@ -69,7 +70,8 @@ struct GroupLayout {
     const Group* group = reinterpret_cast<const Group*>(segment) + slot.lane;
     Cell cell;
     unroll<groups>([&]<int G>() { cell.grouped[G] = group[G * segment_size]; });
-    cell.last = (segment + slot.lane)[(N - 1) * segment_size];
+    unroll<singles>(
+        [&]<int I>() { cell.single[I] = (segment + slot.lane)[(first_single + I) * segment_size]; });
     return cell;
   }
 
@@ -77,7 +79,9 @@ struct GroupLayout {
     Word* segment = static_cast<Word*>(field) + std::size_t{slot.segment} * (segment_size * N);
     Group* group = reinterpret_cast<Group*>(segment) + slot.lane;
     unroll<groups>([&]<int G>() { group[G * segment_size] = cell.grouped[G]; });
-    (segment + slot.lane)[(N - 1) * segment_size] = static_cast<Word>(cell.last);
+    unroll<singles>([&]<int I>() {
+      (segment + slot.lane)[(first_single + I) * segment_size] = static_cast<Word>(cell.single[I]);
+    });
   }
 
   template <class Code>
@@ -91,7 +95,7 @@ struct GroupLayout {
         codes[I] = unit;
       }
     });
-    codes[N - 1] = cell.last;
+    unroll<singles>([&]<int I>() { codes[first_single + I] = cell.single[I]; });
   }
 
   template <class Code>
@@ -105,7 +109,7 @@ struct GroupLayout {
         unit = codes[I];
       }
     });
-    cell.last = codes[N - 1];
+    unroll<singles>([&]<int I>() { cell.single[I] = codes[first_single + I]; });
     return cell;
   }
 };

@@ -14,16 +14,16 @@ namespace bora {
 
 template <class Sc>
 class CpuMarch {
-  using S = typename Sc::Stencil;
+  using S = typename Sc::Directions;
   using Format = typename Sc::Format;
   using Word = typename Format::Word;
   using Real = typename Sc::Real;
   using T = Simd<Real>;
   using Math = Arithmetic<T>;
   using Bits = BitsOf<T>;
-  using VectorState = State<S::dimensions, T>;
-  using VectorSums = Sums<S::dimensions, T>;
-  using Codes = std::array<typename Format::template Code<T>, VectorState::size>;
+  using VectorState = StateOf<Sc, T>;
+  using VectorSums = SumsOf<Sc, T>;
+  using Codes = typename Sc::template Codes<T>;
   using Rising = std::array<T, place_among<S::rises>>;
 
   /// What a vector of cells carries from one plane to the next.
@@ -36,7 +36,7 @@ class CpuMarch {
   /// Long rows are marched in strips of at most this many cells: 256 with a halo fit one. A constant keeps
   /// every address in the ring a fixed offset.
   static constexpr int widest_strip = 272, pitch = widest_strip + 4 * lanes;
-  static constexpr int cache_line = 64, vector_words = lanes * VectorState::size;
+  static constexpr int cache_line = 64, vector_words = lanes * Sc::stored_size;
   static constexpr int vector_lines = (vector_words * sizeof(Word) + cache_line - 1) / cache_line;
   static constexpr int early_lines = vector_lines / 2;
 
@@ -59,7 +59,7 @@ class CpuMarch {
     std::int64_t first, row_stride, plane_stride;
 
     std::int64_t index(int x, int y, int z) const { return first + x + y * row_stride + z * plane_stride; }
-    W* at(int x, int y, int z) const { return words + index(x, y, z) * VectorState::size; }
+    W* at(int x, int y, int z) const { return words + index(x, y, z) * Sc::stored_size; }
   };
 
   template <class W>
@@ -68,7 +68,7 @@ class CpuMarch {
   }
 
   /// One row of a strip and a vector on each side, on its way from a first step to a second.
-  using Relay = std::array<Word, pitch * VectorState::size>;
+  using Relay = std::array<Word, pitch * Sc::stored_size>;
 
   /// The cells of a tile from `begin` up to `end` along x, and what a step does with them.
   struct Strip {
@@ -181,19 +181,18 @@ class CpuMarch {
     const T keep(strip.coefficients.keep);
     const bool varies = strip.coefficients.varies;
     const Word* from = strip.source.at(begin, y, z);
-    next -= (strip.begin - begin) * VectorState::size;
+    next -= (strip.begin - begin) * Sc::stored_size;
     Real* to = ring_row(y) + begin - strip.begin;
     __builtin_prefetch(segments + Slot::of(row + begin).segment + strip.tile.plane_segments);
     for (int x = begin; x < end; x += lanes, from += vector_words, next += vector_words, to += lanes) {
       if (segments[Slot::of(row + x).segment].page == solid_page) continue;
       prefetch<0, early_lines>(next);
       Codes codes;
-      unroll<VectorState::size>(
+      unroll<Sc::stored_size>(
           [&]<int I>() { codes[I] = load_lanes<typename Codes::value_type>(from + I * lanes); });
-      VectorState state;
-      Format::template decode<T>(codes, state.values);
-      Populations<T> f;
-      collide<S>(state, varies ? local_keep(strip, state, {x, y, z}) : keep, f);
+      const VectorState state = Sc::template decode<T>(codes);
+      PopulationSets<S, T> f;
+      Sc::collide(state, varies ? local_keep(strip, state, {x, y, z}) : keep, strip.coefficients, f);
       for_each_direction<S>([&]<int I>() { f[I].store_aligned(to + place_among<S::has, I> * pitch); });
     }
   }
@@ -201,7 +200,7 @@ class CpuMarch {
   /// Completes row y of plane z - 1.
   [[gnu::flatten, gnu::noinline]] void gather_row(const Strip& strip, int y, int z, const Word* next) {
     const LinkMapView links = strip.pass.links;
-    const Vec3<Real> acceleration = strip.coefficients.acceleration;
+    const Coefficients<Real> coefficients = strip.coefficients;
     const bool has_current = z >= 0 && z < strip.tile.size.z, has_previous = z > 0,
                past_cache = strip.past_cache;
     const int begin = strip.begin, vectors = (strip.end - begin + lanes - 1) / lanes;
@@ -213,7 +212,7 @@ class CpuMarch {
     const Rows<Word>& destination = strip.destination;
     Word* to = destination.at(begin, y, std::max(z - 1, 0));
     const std::int64_t to_next_row =
-        (reach == 0 ? destination.plane_stride : destination.row_stride) * VectorState::size;
+        (reach == 0 ? destination.plane_stride : destination.row_stride) * Sc::stored_size;
 
     for (int x = 0; x < vectors * lanes;
          x += lanes, ++column, ++held, next += vector_words, to += vector_words) {
@@ -234,8 +233,8 @@ class CpuMarch {
         VectorSums sums;  // a copy, which the compiler may keep in registers
         VectorState state;
         unroll<VectorSums::size>([&]<int I>() { sums.values[I] = column->sums.values[I]; });
-        stream<S>(plane, plane.previous, load_lanes<Bits>(links.page(page) + lane), acceleration, sums,
-                  state);
+        stream<Sc>(plane, plane.previous, load_lanes<Bits>(links.page(page) + lane), coefficients, sums,
+                   state);
         unroll<VectorSums::size>([&]<int I>() { column->sums.values[I] = sums.values[I]; });
         if (previous_page != solid_page) {
           const Codes codes = encoded(strip, state, {begin + x, y, z - 1});
@@ -260,14 +259,12 @@ class CpuMarch {
       keys = Bits(dither_key(strip.cell(at), *strip.pass.batch_step + strip.pass.step_offset)) +
              numbers * Bits(dither_key({1}));
     }
-    Codes codes;
-    Format::encode(state.values, keys, codes);
-    return codes;
+    return Sc::encode(state, keys);
   }
 
   template <bool PastCache>
   static void store(const Codes& codes, Word* to) {
-    unroll<VectorState::size>([&]<int I>() { store_lanes<PastCache>(codes[I], to + I * lanes); });
+    unroll<Sc::stored_size>([&]<int I>() { store_lanes<PastCache>(codes[I], to + I * lanes); });
   }
 
   alignas(cache_line) std::array<Real, (1 + 2 * reach) * populations * pitch> ring_{};

@@ -10,7 +10,7 @@ namespace bora {
 template <class Sc, int Steps, int Width, int Rows, int Blocks>
 struct MarchShape {
   using Scheme = Sc;
-  using S = typename Sc::Stencil;
+  using S = typename Sc::Directions;
   static constexpr int steps = Steps, width = Width, rows = Rows, blocks = Blocks;
   static constexpr int reach = S::dimensions - 2;
   static_assert(reach == 1 || Rows == 1);
@@ -64,13 +64,13 @@ __device__ __forceinline__ T opaque(T value) {
 template <class Shape>
 struct SharedPlane {
   using Sc = typename Shape::Scheme;
-  using S = typename Sc::Stencil;
+  using S = typename Sc::Directions;
   using Real = typename Sc::Real;
 
   const Real* prompt;
   const Real* late;  ///< the previous plane's
-  const Populations<Real>& f;
-  Real risen;  ///< the previous plane's population along the march
+  const PopulationSets<S, Real>& f;
+  std::array<Real, S::sets> risen;  ///< the previous plane's populations along the march
   const LinkMapView& links;
   const void* corrections;
   LinkWord previous, current;
@@ -83,7 +83,7 @@ struct SharedPlane {
     } else if constexpr (Shape::is_late(I)) {
       return late[place_among<Shape::is_late, I> * Shape::area + offset];
     } else {
-      return S::rises(I) ? risen : f[I];
+      return S::rises(I) ? risen[I / direction_count] : f[I];
     }
   }
   template <int I>
@@ -95,7 +95,7 @@ struct SharedPlane {
     return at<I>(-component(I, 0) - Shape::reach * component(I, 1) * Shape::pitch);
   }
 
-  __device__ __forceinline__ void at_wall(Sums<S::dimensions, Real>& sums) const {
+  __device__ __forceinline__ void at_wall(SumsOf<Sc, Real>& sums) const {
     if (((previous | current) & corrected_bit) == 0) return;
     // Both places are looked up at once, since the whole thread block waits for each load in turn.
     const std::uint32_t here = opaque((current & corrected_bit) != 0 ? segment : segment - plane_segments);
@@ -110,12 +110,13 @@ struct SharedPlane {
   }
 };
 
+/// Only the plain model has a kernel of its own for a uniform rate.
 template <class Shape, bool RateVaries>
 __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
     march_kernel(const Pass pass, const Coefficients<typename Shape::Scheme::Real> coefficients,
                  const Tile* __restrict__ tiles) {
   using Sc = typename Shape::Scheme;
-  using S = typename Sc::Stencil;
+  using S = typename Sc::Directions;
   using Real = typename Sc::Real;
   constexpr int steps = Shape::steps, straight_up = rest_direction + collision::stride(S::march);
   extern __shared__ __align__(16) char shared_memory[];
@@ -145,8 +146,8 @@ __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
   auto next = Sc::Layout::load(pass.source, slot);
   std::array<LinkWord, steps + 2> words{pass.links.word(slot)};  // from the next plane's back
   std::uint32_t next_page = tile.low.z < tile.high.z ? pass.links.segments[ahead(1).segment].page : open_page;
-  std::array<Sums<S::dimensions, Real>, steps> sums{};
-  std::array<Real, steps> risen{};
+  std::array<SumsOf<Sc, Real>, steps> sums{};
+  std::array<std::array<Real, S::sets>, steps> risen{};
   int turn = 0;
 
 #pragma unroll 1
@@ -160,11 +161,12 @@ __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
     unroll<steps>([&]<int Step>() {
       Real* const prompt = shared + (steps == 1 ? z & 1 : Step) * Shape::prompt_set;
       Real* const late = shared + 2 * Shape::prompt_set + Step * Shape::late_turns * Shape::late_set;
-      Populations<Real> f;
+      PopulationSets<S, Real> f;
       if (thread < Shape::cells_within(steps - Step)) {
         const auto along = static_cast<Real>(tile.corner[S::march] + z - Step);
-        collide<S>(state, RateVaries ? coefficients.local_keep(state, column_time, along) : coefficients.keep,
-                   f);
+        const bool varies = RateVaries && (Sc::is_plain || coefficients.varies);
+        Sc::collide(state, varies ? coefficients.local_keep(state, column_time, along) : coefficients.keep,
+                    coefficients, f);
         for_each_direction<S>([&]<int I>() {
           if constexpr (Shape::is_prompt(I)) prompt[place_among<Shape::is_prompt, I> * Shape::area] = f[I];
           if constexpr (Shape::is_late(I)) {
@@ -189,8 +191,10 @@ __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
                                  current,
                                  ahead(-Step).segment,
                                  tile.plane_segments};
-        stream<S>(plane, previous, current, coefficients.acceleration, sums[Step], state);
-        risen[Step] = f[straight_up];
+        stream<Sc>(plane, previous, current, coefficients, sums[Step], state);
+        unroll<S::sets>([&]<int Set>() {
+          if constexpr (S::has(in_set(Set, straight_up))) risen[Step][Set] = f[in_set(Set, straight_up)];
+        });
         if (Step == steps - 1 && owns && z >= steps) {
           Index along;
           along[S::march] = z - steps;

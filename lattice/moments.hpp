@@ -46,8 +46,8 @@ BORA_PORTABLE void sum_layer(const Populations<T>& f, Layer<T>& layer) {
 }
 
 /// Sums the populations that come from the previous plane and from the cell's own.
-template <class S, class T>
-BORA_PORTABLE void begin_sums(const Populations<T>& f, Sums<S::dimensions, T>& sums) {
+template <class S, class T, int N>
+BORA_PORTABLE void begin_sums(const Populations<T>& f, Sums<S::dimensions, T, N>& sums) {
   Layer<T> rising, level;
   sum_layer<S, 1>(f, rising);
   sum_layer<S, 0>(f, level);
@@ -63,8 +63,8 @@ BORA_PORTABLE void begin_sums(const Populations<T>& f, Sums<S::dimensions, T>& s
 }
 
 /// Adds the populations that come from the next plane.
-template <class S, class T>
-BORA_PORTABLE void end_sums(const Populations<T>& f, Sums<S::dimensions, T>& sums) {
+template <class S, class T, int N>
+BORA_PORTABLE void end_sums(const Populations<T>& f, Sums<S::dimensions, T, N>& sums) {
   Layer<T> falling;
   sum_layer<S, -1>(f, falling);
   sums.mass() += falling.mass;
@@ -79,8 +79,8 @@ BORA_PORTABLE void end_sums(const Populations<T>& f, Sums<S::dimensions, T>& sum
 }
 
 /// Dropping the stress's trace adds bulk viscosity, which damps sound.
-template <int D, class T, class Real>
-BORA_PORTABLE void finish(Sums<D, T>& sums, const Vec3<Real>& acceleration, State<D, T>& state) {
+template <int D, class T, class Real, int N, class X>
+BORA_PORTABLE void finish(Sums<D, T, N>& sums, const Vec3<Real>& acceleration, State<D, T, X>& state) {
   const T volume = Arithmetic<T>::reciprocal(sums.mass() + constant<T>(1));
   std::array<T, D> velocity, normal;
   state.excess() = sums.mass();

@@ -35,6 +35,7 @@ struct NodeRequest {
   std::array<void*, quantity_table.size()> arrays{};
   bool doubles = false;
   double velocity_unit = 1, pressure_unit = 1, rate_unit = 1;
+  double viscosity_unit = 1, reference_temperature = 0;
 };
 
 }  // namespace bora

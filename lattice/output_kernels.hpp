@@ -122,14 +122,19 @@ struct SampleNodes {
     const std::int64_t place = to.to(node), index = cells.at(cell);
     const LinkWord word = cells.box.contains(cell) ? cells.links.word(Slot::of(index)) : solid_word;
     Vec3<Real> velocity;
-    Real excess = 0;
+    Real excess = 0, temperature = 0, keep = -1;
     if (word != solid_word) {
       const auto state = Sc::load(cells.field, index);
+      if constexpr (Sc::has_scalar)
+        temperature = static_cast<Real>(to.reference_temperature + state.extra(0));
+      if (array(Quantity::viscosity)) keep = coefficients.keep_at(state, cast<std::int32_t>(cell));
       velocity = velocity_of(state, coefficients);
       excess = state.excess() - static_cast<Real>(cells.zero_excess);
     }
     put<3>(Quantity::velocity, place, to.velocity_unit, {velocity.x, velocity.y, velocity.z});
     put<1>(Quantity::pressure, place, to.pressure_unit, {excess});
+    if constexpr (Sc::has_scalar) put<1>(Quantity::temperature, place, 1, {temperature});
+    put<1>(Quantity::viscosity, place, to.viscosity_unit, {(1 + keep) / (1 - keep) / 6});
     if (array(Quantity::vorticity) || array(Quantity::q_criterion) || array(Quantity::strain_rate)) {
       put_gradients(place, index, word);
     }

@@ -6,6 +6,7 @@
 
 #include "core/box.hpp"
 #include "lattice/link_map.hpp"
+#include "lattice/model_data.hpp"
 
 namespace bora {
 
@@ -23,6 +24,7 @@ struct Physics {
   Vec acceleration;
   std::array<Sponge, 6> sponges{};  ///< by face; none on a periodic axis
   double smagorinsky = 0;           ///< the model's constant; 0 turns it off
+  ModelConstants<double> model{};
 };
 
 /// A box of cells that one GPU thread block, or one CPU thread, marches through. Its axes are the sweep's: x

@@ -12,11 +12,21 @@ constexpr int shear_count(int dimensions) { return dimensions == 3 ? 3 : 1; }
 constexpr int shear_place(int dimensions, int a, int b) { return dimensions == 3 ? 3 - a - b : 0; }
 constexpr int state_size(int dimensions) { return 2 * dimensions + shear_count(dimensions); }
 
+/// What a model adds to the fluid's moments.
+struct NoExtras {
+  static constexpr int size = 0;
+  /// Whether the first is a share of the relaxation time.
+  static constexpr bool has_eddy_time = false;
+};
+
 /// A cell after streaming, in lattice units.
-template <int D, class T>
+template <int D, class T, class Extras = NoExtras>
 struct State {
-  static constexpr int size = state_size(D);
+  static constexpr int size = state_size(D) + Extras::size;
   std::array<T, size> values;
+
+  BORA_PORTABLE T& extra(int n) { return values[state_size(D) + n]; }
+  BORA_PORTABLE const T& extra(int n) const { return values[state_size(D) + n]; }
 
   /// Density less one.
   BORA_PORTABLE T& excess() { return values[0]; }
@@ -36,16 +46,17 @@ struct State {
   BORA_PORTABLE T normal(int a) const {
     constexpr int first = 1 + D + shear_count(D);
     if (a < D - 1) return values[first + a];
-    return D == 2 ? -values[first] : -values[first] - values[size - 1];
+    return D == 2 ? -values[first] : -values[first] - values[state_size(D) - 1];
   }
 };
 
-/// Raw moments of the populations that reach a cell, up to second order.
-template <int D, class T>
+/// Raw moments of the populations that reach a cell, up to second order, and then a model's own.
+template <int D, class T, int Extra = 0>
 struct Sums {
-  static constexpr int size = state_size(D) + 1;
+  static constexpr int size = state_size(D) + 1 + Extra;
   std::array<T, size> values;
 
+  BORA_PORTABLE T& extra(int n) { return values[state_size(D) + 1 + n]; }
   BORA_PORTABLE T& mass() { return values[0]; }
   BORA_PORTABLE T& first(int a) { return values[1 + a]; }
   BORA_PORTABLE T& second(int a, int b) { return values[1 + D + (a == b ? a : D + shear_place(D, a, b))]; }

@@ -14,8 +14,26 @@ constexpr int order_of(int direction) {
          (component(direction, 2) != 0 ? 1 : 0);
 }
 
-template <int Dimensions, int MaxOrder>
+/// A model may stream further sets of numbers beside the fluid's populations. Direction i of set n has the
+/// number 27 n + i.
+inline constexpr int max_sets = 3;
+constexpr int in_set(int set, int direction) { return set * direction_count + direction; }
+constexpr int heading_of(int direction) { return direction % direction_count; }
+/// The opposite direction in the same set.
+constexpr int reversed(int direction) {
+  return direction - heading_of(direction) + opposite(heading_of(direction));
+}
+
+inline constexpr unsigned at_rest = 1, through_faces = 2;
+
+/// `Further` tells, for each further set, whether it has a direction `at_rest` and those `through_faces`.
+template <int Dimensions, int MaxOrder, unsigned... Further>
 struct Stencil {
+  static constexpr int sets = 1 + sizeof...(Further);
+  static_assert(sets <= max_sets);
+  template <unsigned... More>
+  using With = Stencil<Dimensions, MaxOrder, More...>;
+
   static constexpr int dimensions = Dimensions;
   /// Sweeps march along the last axis.
   static constexpr int march = Dimensions - 1;
@@ -23,7 +41,9 @@ struct Stencil {
   static constexpr bool is_product = MaxOrder == Dimensions;
 
   static constexpr bool has(int direction) {
-    return order_of(direction) <= MaxOrder && (Dimensions == 3 || component(direction, 2) == 0);
+    const int set = direction / direction_count, order = order_of(direction);
+    if (set >= sets || (Dimensions == 2 && component(direction, 2) != 0)) return false;
+    return set == 0 ? order <= MaxOrder : (std::array{0U, Further...}[set] >> order & 1) != 0;
   }
 
   static constexpr DirectionSet directions() {
@@ -53,7 +73,7 @@ using D3Q19 = Stencil<3, 2>;
 using D3Q27 = Stencil<3, 3>;
 
 /// How many directions before `direction` pass the test: its place in an array of only those that do.
-template <bool (*Test)(int), int Direction = direction_count>
+template <bool (*Test)(int), int Direction = in_set(max_sets, 0)>
 inline constexpr int place_among = [] {
   int count = 0;
   for (int i = 0; i < Direction; ++i) count += Test(i) ? 1 : 0;
@@ -63,7 +83,7 @@ inline constexpr int place_among = [] {
 /// Calls `body.operator()<i>()` for each direction of the stencil, the one at rest included.
 template <class S, class Body>
 BORA_PORTABLE void for_each_direction(Body&& body) {
-  unroll<direction_count>([&]<int I>() {
+  unroll<in_set(S::sets, 0)>([&]<int I>() {
     if constexpr (S::has(I)) body.template operator()<I>();
   });
 }
@@ -71,5 +91,18 @@ BORA_PORTABLE void for_each_direction(Body&& body) {
 /// Populations less their weights, by direction. Those outside the stencil are never touched.
 template <class T>
 using Populations = std::array<T, direction_count>;
+
+/// The fluid's populations, and then a model's further sets.
+template <class S, class T>
+struct PopulationSets {
+  std::array<Populations<T>, S::sets> sets;
+
+  BORA_PORTABLE T& operator[](int i) {
+    return S::sets == 1 ? sets[0][i] : sets[i / direction_count][heading_of(i)];
+  }
+  BORA_PORTABLE const T& operator[](int i) const {
+    return S::sets == 1 ? sets[0][i] : sets[i / direction_count][heading_of(i)];
+  }
+};
 
 }  // namespace bora

@@ -2,18 +2,22 @@
 #pragma once
 
 #include "lattice/link_map.hpp"
-#include "lattice/moments.hpp"
+#include "lattice/relaxation.hpp"
+#include "lattice/stencil.hpp"
 
 namespace bora {
 
-/// What a boundary rule adds to a cell's sums, beyond bouncing back.
-template <int D, class Real>
-struct alignas(16) Correction {
-  Sums<D, Real> sums;
+template <class Model, class T>
+using SumsOf = typename Model::template Sums<T>;
 
-  BORA_PORTABLE void add_to(Sums<D, Real>& total) const {
+/// What a boundary rule adds to a cell's sums, beyond bouncing back.
+template <class CellSums>
+struct alignas(16) Correction {
+  CellSums sums;
+
+  BORA_PORTABLE void add_to(CellSums& total) const {
     const Correction loaded = *this;  // in 16-byte pieces
-    unroll<Sums<D, Real>::size>([&]<int I>() { total.values[I] += loaded.sums.values[I]; });
+    unroll<CellSums::size>([&]<int I>() { total.values[I] += loaded.sums.values[I]; });
   }
 };
 
@@ -23,24 +27,27 @@ struct alignas(16) Correction {
 ///   leaving<i>()   this plane's cell's own population, or the previous plane's if i rises
 /// and then
 ///   at_wall(sums)  which adds the previous cell's correction, if it has one
-template <class S, class T, class Plane, class Real>
-BORA_PORTABLE void stream(Plane& plane, BitsOf<T> previous, BitsOf<T> current, const Vec3<Real>& acceleration,
-                          Sums<S::dimensions, T>& sums, State<S::dimensions, T>& completed) {
-  Populations<T> f;
+template <class Model, class T, class Plane, class Real, int D, class X>
+BORA_PORTABLE void stream(Plane& plane, BitsOf<T> previous, BitsOf<T> current,
+                          const Coefficients<Real>& coefficients, SumsOf<Model, T>& sums,
+                          State<D, T, X>& completed) {
+  using S = typename Model::Directions;
+  PopulationSets<S, T> f;
   for_each_direction<S>([&]<int I>() { f[I] = plane.template arriving<I>(); });
   if (Arithmetic<T>::any(previous | current, wall_bits)) {
     // What arrives along a cut link is replaced, so that it does not matter what lies beyond.
     for_each_direction<S>([&]<int I>() {
-      if constexpr (I != rest_direction) {
-        T& back = f[opposite(I)];
-        back = Arithmetic<T>::where_any(S::rises(I) ? previous : current, 1U << I, plane.template leaving<I>(), back);
+      if constexpr (heading_of(I) != rest_direction) {
+        T& back = f[reversed(I)];
+        back = Arithmetic<T>::where_any(S::rises(I) ? previous : current, 1U << heading_of(I),
+                                        plane.template leaving<I>(), back);
       }
     });
     plane.at_wall(sums);
   }
-  end_sums<S>(f, sums);
-  finish(sums, acceleration, completed);
-  begin_sums<S>(f, sums);
+  Model::end_sums(f, sums);
+  Model::finish(sums, coefficients, completed);
+  Model::begin_sums(f, sums);
 }
 
 }  // namespace bora

@@ -13,9 +13,9 @@
 
 namespace bora {
 
-template <class S, class F>
+template <class S, class F, class M = PlainModel<S>>
 using CpuScheme =
-    Scheme<S, F, VectorLayout<typename F::Word, state_size(S::dimensions), Simd<typename F::Real>::size>>;
+    Scheme<S, F, VectorLayout<typename F::Word, M::stored_size, Simd<typename F::Real>::size>, M>;
 
 /// One thread's passes through tiles. In a pass of two steps, the second takes each row as the first
 /// completes it, so the state between them never reaches memory.

@@ -12,8 +12,8 @@
 
 namespace bora {
 
-template <class S, class F>
-using GpuScheme = Scheme<S, F, GroupLayout<typename F::Word, state_size(S::dimensions)>>;
+template <class S, class F, class M = PlainModel<S>>
+using GpuScheme = Scheme<S, F, GroupLayout<typename F::Word, M::stored_size>, M>;
 
 /// `Shapes` are the compiled `MarchShape`s, best first. For each number of steps, the first that fits is
 /// used.
@@ -63,7 +63,7 @@ class GpuSweep {
   void offer(std::int64_t limit, bool rate_varies) {
     Launch& slot = launches_[Shape::steps - 1];
     if (slot.kernel != nullptr || Shape::shared_bytes > limit) return;
-    const Kernel kernel = rate_varies ? march_kernel<Shape, true> : march_kernel<Shape, false>;
+    const Kernel kernel = rate_varies ? march_kernel<Shape, true> : march_kernel<Shape, !Sc::is_plain>;
     int resident = 0;
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, Shape::shared_bytes),
           "loading the sweep");

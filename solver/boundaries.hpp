@@ -8,12 +8,13 @@
 
 #include "core/grid.hpp"
 #include "geometry/shape.hpp"
+#include "solver/models.hpp"
 #include "solver/signal.hpp"
 
 namespace bora {
 
 /// How a wall sends back what reaches it. docs/boundaries.md gives the rules, and how `automatic` chooses.
-enum class WallRule { automatic, half_way, one_cell, two_cell };
+enum class WallRule { automatic, half_way, one_cell, two_cell, wall_function };
 
 /// No slip.
 struct Wall {
@@ -89,6 +90,8 @@ struct Boundary {
   bool reports_force = false;
   std::optional<double> reference_area{};  ///< for Cd and Cl, m²; by default the frontal area
   double sponge = 0;  ///< the depth of a layer along its faces in which the viscosity rises, m
+  Thermal thermal{};
+  std::optional<InletTurbulence> turbulence{};
 
   Boundary named(std::string text) && {
     name = std::move(text);
@@ -96,6 +99,19 @@ struct Boundary {
   }
   Boundary with_sponge(double depth) && {
     sponge = depth;
+    return std::move(*this);
+  }
+  Boundary at_temperature(double kelvin) && {
+    thermal.temperature = everywhere(kelvin);
+    return std::move(*this);
+  }
+  /// Into the fluid, W/m².
+  Boundary with_heat_flux(double flux) && {
+    thermal.flux = everywhere(flux);
+    return std::move(*this);
+  }
+  Boundary with_turbulence(double intensity, double length) && {
+    turbulence = {intensity, length};
     return std::move(*this);
   }
   Boundary with_force(std::optional<double> area = {}) && {

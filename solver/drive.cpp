@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "geometry/scene.hpp"
+#include "solver/heat.hpp"
 
 namespace bora {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 Rule rule_for(WallRule choice, double fraction) {
   if (choice == WallRule::automatic) return fraction == 0.5 ? Rule::half_way : Rule::two_cell;
   if (choice == WallRule::half_way) return Rule::half_way;
+  if (choice == WallRule::wall_function) return Rule::wall_law;
   return choice == WallRule::one_cell ? Rule::one_cell : Rule::two_cell;
 }
 
@@ -100,6 +102,7 @@ void Drive::add_links(Index cell, DirectionSet all, const CutLink& cut, std::vec
   const Surface& surface = plan_.surface(cut.material);
   Link link{.fraction = cut.fraction, .direction = cut.direction};
   link.rule = rule_of(surface, cell, all, cut, link);
+  add_scalar_links(plan_, cell, cut, link, links);
   if (link.rule == Rule::half_way && surface.velocity() == nullptr) return;
   if (!surface.is_face) link.stiffness = stiffness_of_bodies(plan_.relaxation_time);
   link.packed_normal = cast<std::int16_t>(static_cast<float>(Link::normal_unit) * cut.normal);
@@ -155,8 +158,10 @@ std::vector<std::string> choose_wall_rules(Plan& plan) {
     const auto body = std::ranges::find(plan.setup.bodies, surface.body, &Body::name);
     const bool is_staircase = body != plan.setup.bodies.end() && body->region->is_voxels();
     const double typical = surface.is_face ? plan.grid().face_distance() : is_staircase ? 0.5 : 1;
-    parts.push_back(
-        fmt::format("{} on {}", names.at(static_cast<int>(rule_for(wall->rule, typical))), surface.name));
+    const Rule rule = rule_for(wall->rule, typical);
+    parts.push_back(fmt::format("{} on {}",
+                                rule == Rule::wall_law ? "wall function" : names.at(static_cast<int>(rule)),
+                                surface.name));
   }
   if (parts.empty()) return {};
   return {fmt::format("Wall rules: {}.", fmt::join(parts, ", "))};

@@ -44,6 +44,8 @@ FieldLayout::FieldLayout(const Plan& plan, const View& view, std::vector<Quantit
   std::ranges::sort(quantities);
   quantities.erase(std::unique(quantities.begin(), quantities.end()), quantities.end());
   for (const Quantity quantity : quantities) {
+    if (quantity == Quantity::temperature && !plan.setup.heat)
+      throw InputError("An output shows the temperature, but the set-up has no heat model.");
     if (!facts_of(quantity).is_average || find_output<Averaging>(plan.setup.outputs)) continue;
     throw InputError(fmt::format("An output shows {}, but the run keeps no averages. Give --average-from.",
                                  facts_of(quantity).name));
@@ -133,14 +135,17 @@ void FieldReader::sample(std::size_t block, const Box& part, const Box& whole, s
   const Subdomain& subdomain = simulation_.subdomain();
   const StoredBlock& stored = subdomain.arena.block(static_cast<int>(block));
   const Units& units = subdomain.plan.units;
-  NodeRequest request{.first = layout_.selection.in_grid(part.min),
-                      .stride = layout_.selection.stride,
-                      .size = cast<std::uint32_t>(part.size()),
-                      .to = Addressing::packed(whole).seen_from(part.min),
-                      .doubles = layout_.doubles,
-                      .velocity_unit = units.velocity(),
-                      .pressure_unit = units.density_pressure(),
-                      .rate_unit = 1 / units.time};
+  NodeRequest request{
+      .first = layout_.selection.in_grid(part.min),
+      .stride = layout_.selection.stride,
+      .size = cast<std::uint32_t>(part.size()),
+      .to = Addressing::packed(whole).seen_from(part.min),
+      .doubles = layout_.doubles,
+      .velocity_unit = units.velocity(),
+      .pressure_unit = units.density_pressure(),
+      .rate_unit = 1 / units.time,
+      .viscosity_unit = units.viscosity(),
+      .reference_temperature = subdomain.plan.setup.heat ? subdomain.plan.setup.heat->reference : 0};
   OwnedCells cells{subdomain.state(), subdomain.link_map(), stored.owned, stored.at, zero_excess_};
   for (std::size_t n = 0; n < layout_.quantities.size(); ++n) {
     request.arrays.at(static_cast<std::size_t>(layout_.quantities[n])) =

@@ -4,16 +4,24 @@
 #include <cmath>
 
 #include "lattice/state.hpp"
+#include "solver/model_state.hpp"
 
 namespace bora {
 namespace {
 
-/// Evaluates a user's field at each cell of a box. It may not be safe to call from several threads.
+/// Evaluates a user's field at each cell of a box.
 template <class Value>
-std::vector<Value> evaluate(const std::function<Value(Vec)>& field, const Grid& grid, const Box& box,
+std::vector<Value> evaluate(const std::function<Value(Vec)>& field, const Plan& plan, const Box& box,
                             double unit, Value otherwise) {
   std::vector<Value> values(box.count(), otherwise / unit);
   if (!field) return values;
+  const Grid& grid = plan.grid();
+  if (plan.setup.initial.is_thread_safe) {
+#pragma omp parallel for schedule(static)
+    for (std::int64_t i = 0; i < box.count(); ++i)
+      values[i] = field(grid.position(grid.wrap(box.cell(i)))) / unit;
+    return values;
+  }
   auto next = values.begin();
   for_each_cell(box, [&](Index cell) { *next++ = field(grid.position(grid.wrap(cell))) / unit; });
   return values;
@@ -46,9 +54,9 @@ std::vector<double> states_in(const Plan& plan, const Box& box, double gauge) {
   const Grid& grid = plan.grid();
   const Box wider = box.grown(grid.margin(1));
   const auto velocities =
-      evaluate(plan.setup.initial.velocity, grid, wider, plan.units.velocity(), plan.pace.free_stream);
+      evaluate(plan.setup.initial.velocity, plan, wider, plan.units.velocity(), plan.pace.free_stream);
   const ScalarField& pressure = plan.setup.initial.pressure;
-  const auto excesses = evaluate(pressure, grid, box, plan.units.density_pressure(), 0.0);
+  const auto excesses = evaluate(pressure, plan, box, plan.units.density_pressure(), 0.0);
   const double zero = pressure ? gauge : 0;
   const Physics physics = plan.kernel_request().physics;
   std::vector<double> values(box.count() * state_size(D));
@@ -65,11 +73,13 @@ std::vector<double> states_in(const Plan& plan, const Box& box, double gauge) {
 void write_initial_state(Subdomain& subdomain) {
   const Plan& plan = subdomain.plan;
   Queue& queue = *subdomain.queue;
-  const bool uniform = !plan.setup.initial.velocity && !plan.setup.initial.pressure;
+  const bool uniform =
+      !plan.setup.initial.velocity && !plan.setup.initial.pressure && has_uniform_extras(plan.setup);
   const double gauge = subdomain.drive.outlets.gauge(0);
   const auto write = [&](const std::vector<MappedBox>& boxes, const Box& evaluated) {
-    const Buffer<double> values(queue, plan.grid().dimensions == 2 ? states_in<2>(plan, evaluated, gauge)
-                                                                   : states_in<3>(plan, evaluated, gauge));
+    const auto moments_in = plan.grid().dimensions == 2 ? states_in<2> : states_in<3>;
+    const Buffer<double> values(
+        queue, with_extras(plan, evaluated, moments_in(plan, evaluated, gauge), subdomain.facts.state_size));
     const Buffer<MappedBox> pieces(queue, subdomain.in_pieces(boxes));
     subdomain.kernels->write(queue, all_of(pieces), values.data(), uniform, subdomain.state());
     queue.finish();

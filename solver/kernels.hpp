@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "boundary/link.hpp"
 #include "core/device.hpp"
@@ -22,6 +23,8 @@ struct KernelRequest {
   Precision precision = Precision::fp32;
   Physics physics;
   std::int64_t shared_memory_limit = 0;
+  KernelModel model = KernelModel::plain;
+  std::vector<StressLine<double>> rheology{};  ///< a `StressTable`, or empty for a Newtonian fluid
 };
 
 struct SchemeFacts {

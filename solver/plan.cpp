@@ -9,7 +9,9 @@
 #include "geometry/scene.hpp"
 #include "solver/drive.hpp"
 #include "solver/footprint.hpp"
+#include "solver/inlet_turbulence.hpp"
 #include "solver/kernels.hpp"
+#include "solver/model_choice.hpp"
 #include "solver/scaling.hpp"
 #include "solver/surface_facts.hpp"
 #include "solver/well_posed.hpp"
@@ -127,11 +129,13 @@ Vec Plan::velocity_on(const Surface& surface, Vec position, double step) const {
 KernelRequest Plan::kernel_request() const {
   Vec acceleration = setup.fluid.acceleration / units.acceleration();
   if (grid().dimensions == 2) acceleration.z = 0;
-  return {machine.device,
-          lattice,
-          execution.precision,
-          {1 / relaxation_time, acceleration, sponges_of(*this)},
-          execution.shared_memory_limit};
+  KernelRequest request{machine.device,
+                        lattice,
+                        execution.precision,
+                        {1 / relaxation_time, acceleration, sponges_of(*this)},
+                        execution.shared_memory_limit};
+  add_models(*this, request);
+  return request;
 }
 
 Plan make_plan(Setup setup, Machine machine, Execution execution) {
@@ -140,12 +144,14 @@ Plan make_plan(Setup setup, Machine machine, Execution execution) {
   Scaling scaling;
   Surfaces surfaces;
   Lattice lattice{};
+  std::vector<std::string> notes;
   std::optional<Geometry> geometry;
   communicator.agree([&] {
     grid = make_grid(setup.domain);
+    lattice = choose_lattice(setup.numerics.lattice, grid.dimensions);
+    notes = settle_models(setup, lattice, execution.precision);
     scaling = choose_scaling(setup, grid, execution.precision, {});
     surfaces = assign_surfaces(setup, grid);
-    lattice = choose_lattice(setup.numerics.lattice, grid.dimensions);
     geometry.emplace(grid, surfaces.faces, surfaces.bodies, surfaces.discs);
   });
   Plan plan{.setup = std::move(setup),
@@ -156,7 +162,7 @@ Plan make_plan(Setup setup, Machine machine, Execution execution) {
             .surfaces = surfaces.list,
             .geometry = *geometry,
             .decomposition = {},
-            .notes = {}};
+            .notes = std::move(notes)};
   apply(scaling, plan);
 
   SchemeFacts facts;
@@ -169,6 +175,7 @@ Plan make_plan(Setup setup, Machine machine, Execution execution) {
   plan.force_gauges = make_force_gauges(plan);
   for (const std::string& note : choose_wall_rules(plan)) plan.notes.push_back(note);
   plan.pace = choose_pace(plan, plan.notes);
+  add_inlet_turbulence(plan);
   const FluidCounter counter =
       plan.geometry.has_bodies() ? fluid_counter(plan.geometry, communicator) : FluidCounter{};
   plan.decomposition = decompose(grid, communicator.size(), execution.blocks, counter);

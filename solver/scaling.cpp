@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "solver/model_choice.hpp"
 #include "solver/surface_facts.hpp"
 
 namespace bora {
@@ -20,17 +21,11 @@ constexpr double usual_largest_relaxation_time = 0.875;
 constexpr double usual_smallest_relaxation_time = 0.55;
 /// The density varies with the pressure, and that changes forces and flow rates in proportion.
 constexpr double largest_density_change = 0.06;
-/// Past this U Δx / ν, a flow is noise even if it stays finite.
-constexpr double largest_cell_reynolds = 600;
+/// Past this U Δx / ν, the viscosity is lost in the rounding of the relaxation time.
+constexpr double largest_modelled_cell_reynolds = 1e6;
 /// Slower flows drown in the rounding of the stored velocity.
 constexpr double smallest_lattice_velocity = 1e-12, smallest_16_bit_velocity = 0.01;
 constexpr double largest_side = 1 << 20;
-
-void require_positive(double value, const char* what) {
-  if (!std::isfinite(value) || value <= 0) {
-    throw InputError(fmt::format("{} must be a positive number, but it is {:g}.", what, value));
-  }
-}
 
 /// The change of density to aim for. It falls with the grid's own error, so that both vanish at second order.
 double usual_density_change(double resolution) {
@@ -55,8 +50,10 @@ double choose_lattice_velocity(const Setup& setup, const Demands& demands, doubl
     return *numerics.lattice_velocity;
   }
   const double scale = setup.scales.velocity;
+  // Heat that spreads much faster than momentum needs a shorter step for the same reason.
+  const double slowed = setup.heat ? std::min(1.0, 1.5 * setup.fluid.viscosity / setup.heat->diffusivity) : 1;
   const double fastest = std::min(usual_lattice_velocity * scale / std::max(scale, demands.peak_speed),
-                                  for_relaxation_time(usual_largest_relaxation_time));
+                                  slowed * for_relaxation_time(usual_largest_relaxation_time));
   if (demands.steady_pressure == 0) return fastest;
   const auto for_density = [&](double change, double pressure) {
     return scale * std::sqrt(change * sound_speed_squared / pressure);
@@ -86,6 +83,12 @@ double widest_pressure_difference(const Plan& plan) {
 }
 
 }  // namespace
+
+void require_positive(double value, const char* what) {
+  if (!std::isfinite(value) || value <= 0) {
+    throw InputError(fmt::format("{} must be a positive number, but it is {:g}.", what, value));
+  }
+}
 
 Grid make_grid(const Domain& domain) {
   if (domain.dimensions != 2 && domain.dimensions != 3) {
@@ -120,7 +123,7 @@ Demands demands_of(const Plan& plan) {
   const Grid& grid = plan.grid();
   const Setup& setup = plan.setup;
   Demands demands;
-  double wall_links = 0, inflow_speed = 0, acceleration = 0;
+  double wall_links = 0, inflow_speed = 0, acceleration = 0, drag = 0;
   for (const Surface& surface : plan.surfaces) {
     const SurfaceFacts& facts = surface.facts;
     demands.peak_speed = std::max(demands.peak_speed, facts.peak_speed);
@@ -129,6 +132,7 @@ Demands demands_of(const Plan& plan) {
     if (!surface.is<Inlet>()) continue;
     inflow_speed = std::max(inflow_speed, facts.peak_speed);
     acceleration = std::max(acceleration, facts.peak_acceleration);
+    drag = std::max(drag, porous_loss(setup, facts.mean_velocity));
   }
   if (plan.openings().empty()) return demands;
 
@@ -141,14 +145,12 @@ Demands demands_of(const Plan& plan) {
   const double loss = 2 * setup.fluid.viscosity * inflow_speed * length * area_per_volume * area_per_volume;
   const double imposed = widest_pressure_difference(plan) / setup.fluid.density;
   demands.steady_pressure =
-      std::pow(std::max(inflow_speed, setup.scales.velocity), 2) + std::max(loss, imposed);
+      std::pow(std::max(inflow_speed, setup.scales.velocity), 2) + std::max(loss + drag, imposed);
   demands.unsteady_pressure = acceleration * length;
   return demands;
 }
 
 Scaling choose_scaling(const Setup& setup, const Grid& grid, Precision precision, const Demands& demands) {
-  require_positive(setup.scales.length, "The length scale");
-  require_positive(setup.scales.velocity, "The velocity scale");
   require_positive(setup.fluid.density, "The density");
   const double reynolds = setup.scales.length * setup.scales.velocity / setup.fluid.viscosity;
   if (!std::isfinite(reynolds) || reynolds <= 0) {
@@ -159,13 +161,16 @@ Scaling choose_scaling(const Setup& setup, const Grid& grid, Precision precision
   if (!std::isfinite(norm(setup.fluid.acceleration))) throw InputError("The body force must be finite.");
 
   const double resolution = setup.scales.length / grid.spacing, cell_reynolds = reynolds / resolution;
-  if (cell_reynolds > largest_cell_reynolds) {
+  const bool is_modelled = setup.turbulence.model != TurbulenceModel::none;
+  const double largest = is_modelled ? largest_modelled_cell_reynolds : largest_resolved_cell_reynolds;
+  if (cell_reynolds > largest) {
+    const bool model_helps = cell_reynolds <= largest_modelled_cell_reynolds;
     throw InputError(
-        fmt::format("A Reynolds number of {:g} cannot be resolved with {:g} cells across the length scale. "
-                    "Lower it to {:g} "
-                    "or less, or use at least {:g} cells.",
-                    reynolds, resolution, largest_cell_reynolds * resolution,
-                    std::ceil(reynolds / largest_cell_reynolds)));
+        fmt::format("A Reynolds number of {:g} cannot be resolved with {:g} cells across the length scale{}. "
+                    "Lower it to {:g} or less, or use at least {:g} cells{}.",
+                    reynolds, resolution, is_modelled ? ", even with a turbulence model" : "",
+                    largest * resolution, std::ceil(reynolds / largest),
+                    model_helps ? " or a turbulence model (--turbulence smagorinsky)" : ""));
   }
   const double speed = choose_lattice_velocity(setup, demands, resolution, cell_reynolds, precision);
   const double peak = std::max(1.0, demands.peak_speed / setup.scales.velocity);

@@ -21,6 +21,9 @@ struct Demands {
   double steady_pressure = 0, unsteady_pressure = 0;
 };
 
+/// Throws `InputError` unless the value is finite and above 0.
+void require_positive(double value, const char* what);
+
 /// The plan has its report, and its surfaces their facts.
 Demands demands_of(const Plan& plan);
 

@@ -11,6 +11,7 @@
 #include "geometry/body.hpp"
 #include "solver/boundaries.hpp"
 #include "solver/choices.hpp"
+#include "solver/models.hpp"
 #include "solver/outputs.hpp"
 
 namespace bora {
@@ -46,13 +47,16 @@ struct Fluid {
   double viscosity = 0;  ///< kinematic, m²/s
   double density = 1;    ///< kg/m³
   Vec acceleration{};    ///< a body force on each unit of mass, m/s²
+  /// With this, `viscosity` only sets the Reynolds number and the time step, and may be left at 0.
+  std::optional<Rheology> rheology{};
 };
 
 /// Unless these say otherwise, the fluid starts at the outlets' pressure, and at rest or, in a wind tunnel,
 /// as the free stream. With a velocity here, inlets start at full strength.
 struct InitialState {
-  VectorField velocity{};  ///< m/s
-  ScalarField pressure{};  ///< Pa
+  VectorField velocity{};       ///< m/s
+  ScalarField pressure{};       ///< Pa
+  bool is_thread_safe = false;  ///< whether these, and those of `Heat`, may be called from several threads
 };
 
 /// The solver chooses what is left empty. Either of the last two fixes the time step.
@@ -91,6 +95,10 @@ struct Setup {
   std::vector<Boundary> boundaries;
   InitialState initial;
   Numerics numerics;
+  CollisionModel collision;
+  Turbulence turbulence;
+  std::optional<Heat> heat;
+  std::vector<PorousZone> porous_zones;
   Forces forces;
   std::optional<WallShear> wall_shear;
   Stop stop;

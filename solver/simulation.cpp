@@ -38,8 +38,11 @@ std::string divergence_message(const Plan& plan, std::int64_t step, std::int64_t
       "{:.5g} and "
       "the Mach number {:.2g}. Raise the resolution, lower the Reynolds number or the lattice velocity, or "
       "try the "
-      "one-cell wall rule{}.",
+      "one-cell wall rule{}{}.",
       step, static_cast<double>(step) * plan.units.time, place, plan.relaxation_time, plan.mach,
+      plan.setup.turbulence.model == TurbulenceModel::none
+          ? " or a turbulence model (--turbulence smagorinsky)"
+          : "",
       plan.execution.precision == Precision::fp16 ? "; 16-bit storage also ends at 0.25 cells per step" : "");
 }
 
@@ -246,6 +249,11 @@ const Readings& Simulation::readings() {
 const std::vector<Readings>& Simulation::history() const { return parts_->history; }
 
 ShearMeter* Simulation::wall_shear() { return parts_->shear ? &*parts_->shear : nullptr; }
+
+std::vector<HeatFlow> Simulation::heat_flows() {
+  if (!plan().setup.heat) return {};
+  return heat_flows_in(plan(), parts_->meter->loads(step(), 0, true));
+}
 
 MeanReadings Simulation::mean_readings() {
   std::vector<Readings> rows = history();

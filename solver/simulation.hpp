@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "geometry/statistics.hpp"
+#include "solver/heat.hpp"
 #include "solver/readings.hpp"
 
 namespace bora {
@@ -17,8 +18,9 @@ class Subdomain;
 
 /// The flow at a point. In a domain with no pressure opening, the mean pressure is zero.
 struct Sample {
-  Vec velocity;         ///< m/s
-  double pressure = 0;  ///< gauge, Pa
+  Vec velocity;            ///< m/s
+  double pressure = 0;     ///< gauge, Pa
+  double temperature = 0;  ///< K; 0 without a heat model
 };
 
 /// The flow in a box, with x varying fastest. A cell that is not fluid has zero pressure and its wall's
@@ -75,6 +77,8 @@ class Simulation {
   const std::vector<Readings>& history() const;
   /// Over the window that the set-up's `Forces` states, up to now.
   MeanReadings mean_readings();
+  /// Through each wall that has a temperature or a heat flux, now.
+  std::vector<HeatFlow> heat_flows();
   /// Null unless the set-up has a `WallShear`.
   ShearMeter* wall_shear();
 

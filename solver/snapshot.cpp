@@ -7,6 +7,7 @@
 
 #include "lattice/state.hpp"
 #include "solver/averages.hpp"
+#include "solver/model_choice.hpp"
 
 namespace bora {
 namespace {
@@ -72,6 +73,12 @@ std::vector<CellField> cell_fields(const Plan& plan, bool with_averages) {
                                 {"velocity", dimensions},
                                 {"shear_stress", shear_count(dimensions)},
                                 {"normal_stress", dimensions - 1}};
+  const KernelModel model = kernel_model(plan.setup);
+  if (model == KernelModel::populations) fields.push_back({"populations", dimensions == 2 ? 9 : 19});
+  if (model == KernelModel::heat)
+    fields.insert(fields.end(), {{"scalar", 1}, {"scalar_flux", dimensions}, {"scalar_source", 1}});
+  if (model == KernelModel::wale) fields.push_back({"eddy_time", 1});
+  if (model == KernelModel::porous) fields.push_back({"drag", 2});
   if (with_averages) {
     fields.insert(fields.end(), {{"mean_velocity", dimensions},
                                  {"mean_excess_density", 1},

@@ -32,17 +32,21 @@ Steadiness::Steadiness(Subdomain& subdomain, std::int64_t fluid_cells)
   }
   cells_ = subdomain.upload(cells);
   velocities_.resize(cells.size());
+  scalars_.resize(cells.size());
 }
 
 void Steadiness::observe(std::int64_t step) {
   if (last_step_ >= 0 && 10 * (step - last_step_) < step) return;
   const std::vector<double> states = subdomain_.read(cells_);
-  std::array<double, 3> sums{0, 0, static_cast<double>(velocities_.size())};
+  std::array<double, 5> sums{0, 0, static_cast<double>(velocities_.size())};
   for (std::size_t i = 0; i < velocities_.size(); ++i) {
     const Vec velocity = subdomain_.velocity_in(&states[i * subdomain_.facts.state_size]);
     const Vec difference = velocity - std::exchange(velocities_[i], velocity);
     sums[0] += dot(difference, difference);
     sums[1] += dot(velocity, velocity);
+    const double scalar = subdomain_.scalar_in(&states[i * subdomain_.facts.state_size]);
+    sums[3] += std::pow(scalar - std::exchange(scalars_[i], scalar), 2);
+    sums[4] += scalar * scalar;
   }
   const Plan& plan = subdomain_.plan;
   plan.machine.communicator.reduce(sums, Reduction::sum);
@@ -52,7 +56,8 @@ void Steadiness::observe(std::int64_t step) {
   const double scale = plan.setup.scales.velocity / plan.units.velocity(), count = std::max(sums[2], 1.0);
   const double speed = std::max(std::sqrt(sums[1] / count), 1e-4 * scale);
   changes_.pop_front();
-  changes_.push_back(std::sqrt(sums[0] / count) / speed);
+  changes_.push_back(
+      std::max(std::sqrt(sums[0] / count) / speed, sums[4] > 0 ? std::sqrt(sums[3] / sums[4]) : 0));
   const Precision precision = plan.execution.precision;
   noise_ = precision == Precision::fp16   ? 20 * Fixed16::resolution / speed
            : precision == Precision::fp32 ? 5e-5
@@ -78,6 +83,12 @@ void Steadiness::record(Recorder& recorder) {
   for (std::size_t i = 0; i < places_.size(); ++i) {
     for (int axis = 0; axis < 3; ++axis) velocities_[i][axis] = values[first_of(i) + axis];
   }
+  if (!subdomain_.plan.setup.heat) return;
+  values.assign(all.size(), 0);
+  for (std::size_t i = 0; i < places_.size(); ++i) values[first_of(i) / 3] = scalars_[i];
+  communicator.reduce(values, Reduction::sum);
+  recorder.numbers("steadiness_scalar", [&](auto&& visit) { std::ranges::for_each(values, visit); });
+  for (std::size_t i = 0; i < places_.size(); ++i) scalars_[i] = values[first_of(i) / 3];
 }
 
 bool Steadiness::is_steady(double tolerance) const {

@@ -4,6 +4,8 @@
 #include <functional>
 #include <utility>
 
+#include "solver/heat.hpp"
+
 namespace bora {
 namespace {
 
@@ -12,6 +14,9 @@ LinkTable empty_table(const Plan& plan, Drive& drive) {
   for (const Surface* opening : plan.openings()) measured.set(opening->material);
   for (const ForceGauge& gauge : plan.force_gauges) {
     for (const Material material : gauge.materials) measured.set(material);
+  }
+  for (const Surface& surface : plan.surfaces) {
+    if (is_heated_wall(surface)) measured.set(surface.material);
   }
   return {std::bind_front(&Drive::add_links, &drive), measured, plan.grid().dimensions - 1};
 }

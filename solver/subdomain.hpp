@@ -6,6 +6,7 @@
 
 #include "boundary/link_table.hpp"
 #include "geometry/statistics.hpp"
+#include "lattice/state.hpp"
 #include "solver/drive.hpp"
 #include "solver/kernels.hpp"
 #include "solver/plan.hpp"
@@ -57,6 +58,10 @@ class Subdomain {
 
   /// The fluid's velocity in a state that `read` gave, in lattice units.
   Vec velocity_in(const double* state) const;
+  /// Its temperature less the reference, K; 0 without a heat model.
+  double scalar_in(const double* state) const {
+    return plan.setup.heat ? state[state_size(arena.march + 1)] : 0;
+  }
 
   const Plan& plan;
   std::unique_ptr<Queue> queue;

@@ -123,13 +123,19 @@ class Assigner {
                     .body = boundary.where.body,
                     .is_face = !boundary.where.faces.empty(),
                     .reference_area = boundary.reference_area,
-                    .sponge = boundary.sponge};
+                    .sponge = boundary.sponge,
+                    .thermal = boundary.thermal,
+                    .turbulence = boundary.turbulence};
     if (name.empty()) surface.name = free_name(usual_name(surface));
     surface.reports_force =
         boundary.reports_force || (setup_.forces.on_bodies && !surface.body.empty() && surface.is_wall());
     if (Wall* wall = std::get_if<Wall>(&surface.condition);
         wall != nullptr && wall->rule == WallRule::automatic) {
       wall->rule = setup_.numerics.wall_rule;
+    }
+    if (Wall* wall = std::get_if<Wall>(&surface.condition);
+        wall != nullptr && wall->velocity && wall->rule == WallRule::wall_function) {
+      wall->rule = WallRule::automatic;  // the wall function is for walls at rest
     }
     return surfaces_.list.emplace_back(std::move(surface));
   }

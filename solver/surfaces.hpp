@@ -31,6 +31,8 @@ struct Surface {
   bool reports_force = false;
   std::optional<double> reference_area{};
   double sponge = 0;  ///< m
+  Thermal thermal{};
+  std::optional<InletTurbulence> turbulence{};
   SurfaceFacts facts{};
 
   bool is_odd_mirror() const { return is<Slip>() && std::get<Slip>(condition).is_odd; }

@@ -8,6 +8,7 @@
 #include "energy.hpp"
 #include "io/bora.hpp"
 #include "io/stopwatch.hpp"
+#include "solver/kernels.hpp"
 
 namespace {
 
@@ -49,11 +50,9 @@ class Window {
   double seconds_ = 0, watts_ = 0;
 };
 
-/// To read and write a cell's moments once.
+/// To read and write a cell's state once.
 double bytes_per_update(const Plan& plan) {
-  const Precision precision = plan.execution.precision;
-  const int number = precision == Precision::fp64 ? 8 : precision == Precision::fp32 ? 4 : 2;
-  return 2.0 * number * (plan.grid().dimensions == 3 ? 9 : 5);
+  return 2.0 * static_cast<double>(Kernels::create(plan.kernel_request())->facts().cell_bytes);
 }
 
 Results measure(const Simulation& simulation, const Window& window) {
@@ -121,6 +120,8 @@ int main(int argc, char** argv) {
   const double& seconds =
       program.option("seconds", 5.0, "how long to run; the first fifth warms up", positive);
 
+  const bool& heated = program.option("heat", false, "carry heat from the lid to the floor, with buoyancy");
+
   RunOptions& options = program.options();
   CommandLine& line = program.command_line();
   line.heading("Tuning (0 lets the solver choose)");
@@ -143,6 +144,13 @@ int main(int argc, char** argv) {
   const int status = program.run(argc, argv, [&] {
     options.outputs.fields = options.outputs.fields && options.outputs.fields_every;
     Setup setup = cavity(cells, options.lattice);
+    if (heated) {
+      setup.heat = {.diffusivity = setup.fluid.viscosity,
+                    .expansion = 0.1 / setup.scales.length,
+                    .gravity = {0, -1, 0}};
+      setup.boundaries = {wall(Face::rest), wall(Face::ymin).at_temperature(0),
+                          Boundary(setup.boundaries[1]).at_temperature(1)};
+    }
     setup.stop = {.wall_time = seconds};
     return setup;
   });

@@ -8,10 +8,10 @@
 
 namespace bora {
 
-template <class S>
+template <class S, class M = PlainModel<S>>
 struct OnCpu {
   template <class F>
-  using Set = KernelSet<CpuScheme<S, F>, CpuLoops, CpuSweep<CpuScheme<S, F>>>;
+  using Set = KernelSet<CpuScheme<S, F, M>, CpuLoops, CpuSweep<CpuScheme<S, F, M>>>;
 };
 
 }  // namespace bora

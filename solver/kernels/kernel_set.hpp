@@ -8,19 +8,30 @@
 
 namespace bora {
 
+template <class Real>
+Buffer<StressLine<Real>> upload_rheology(const KernelRequest& request) {
+  if (request.rheology.empty()) return {};
+  std::vector<StressLine<Real>> lines;
+  for (const auto [offset, slope] : request.rheology)
+    lines.push_back({static_cast<Real>(offset), static_cast<Real>(slope)});
+  return {*Queue::create(request.device), lines};
+}
+
 template <class Sc, class Loops, class Sweep>
 class KernelSet final : public Kernels {
   using Real = typename Sc::Real;
 
  public:
   explicit KernelSet(const KernelRequest& request)
-      : coefficients_(request.physics), sweep_(coefficients_, request.shared_memory_limit) {}
+      : rheology_(upload_rheology<Real>(request)),
+        coefficients_(request.physics, rheology_.data()),
+        sweep_(coefficients_, request.shared_memory_limit) {}
 
   SchemeFacts facts() const override {
     constexpr int size = Sc::CellState::size;
     return {Sc::Stencil::directions(),
             size,
-            size * sizeof(typename Sc::Format::Word),
+            Sc::stored_size * sizeof(typename Sc::Format::Word),
             sizeof(typename Sc::CellCorrection),
             Sweep::rows,
             sweep_.most_steps(),
@@ -79,7 +90,9 @@ class KernelSet final : public Kernels {
 
   void jump(Queue& queue, Pieces pieces, void* field, LinkMapView links, const Jump& jump,
             double* tallies) override {
-    Loops::reduce(queue, pieces, tallies, JumpCells<Sc>{field, links, coefficients_, jump});
+    // A jump only speeds a flow towards its steady state, so the models do without.
+    if constexpr (Sc::is_plain)
+      Loops::reduce(queue, pieces, tallies, JumpCells<Sc>{field, links, coefficients_, jump});
   }
 
   void total(Queue& queue, Pieces pieces, const void* field, LinkMapView links, Totals* totals) override {
@@ -96,6 +109,7 @@ class KernelSet final : public Kernels {
   }
 
  private:
+  Buffer<StressLine<Real>> rheology_;
   Coefficients<Real> coefficients_;
   Sweep sweep_;
 };
@@ -105,6 +119,13 @@ template <template <class> class Set>
 std::unique_ptr<Kernels> create_for_precision(const KernelRequest& request) {
   if (request.precision == Precision::fp64) return std::make_unique<Set<Fp64>>(request);
   if (request.precision == Precision::fp16) return std::make_unique<Set<Fixed16>>(request);
+  return std::make_unique<Set<Fp32>>(request);
+}
+
+/// The models have no 16-bit kernels.
+template <template <class> class Set>
+std::unique_ptr<Kernels> create_floating(const KernelRequest& request) {
+  if (request.precision == Precision::fp64) return std::make_unique<Set<Fp64>>(request);
   return std::make_unique<Set<Fp32>>(request);
 }
 

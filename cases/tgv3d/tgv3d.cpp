@@ -1,0 +1,39 @@
+// The Taylor-Green vortex, which breaks down into turbulence and decays in a periodic cube of side 2π.
+#include <cmath>
+#include <numbers>
+
+#include "io/bora.hpp"
+#include "reference.hpp"
+
+int main(int argc, char** argv) {
+  using std::cos, std::sin;
+  bora::Program program("tgv3d", "Taylor-Green vortex");
+  const int& resolution = program.option("resolution", 128, "cells along each side", bora::at_least(4));
+  const double& reynolds = program.option("reynolds", 1600.0, "Reynolds number", bora::positive);
+
+  bora::Dissipation dissipation(0.2);
+  program.while_running([&](bora::Simulation& simulation, double) { dissipation.observe(simulation); });
+  program.at_end([&](bora::Simulation&) -> bora::Results {
+    if (reynolds != 1600) return {};
+    return {bora::curve_error("dissipation_error", "time", dissipation.curve(), spectral, spectral_peak)};
+  });
+
+  return program.run(argc, argv, [&] {
+    bora::Setup setup;
+    setup.domain = bora::Domain::cube(2 * std::numbers::pi, resolution);
+    setup.domain.periodic = {true, true, true};
+    setup.scales = {.length = 1.0, .velocity = 1.0};
+    setup.fluid = {.viscosity = 1.0 / reynolds};
+    setup.initial.velocity = [](bora::Vec at) {
+      return cos(at.z) * bora::Vec{sin(at.x) * cos(at.y), -cos(at.x) * sin(at.y), 0};
+    };
+    setup.initial.pressure = [](bora::Vec at) {
+      return (cos(2 * at.x) + cos(2 * at.y)) * (cos(2 * at.z) + 2) / 16;
+    };
+    setup.initial.is_thread_safe = true;
+    setup.stop = bora::at_time(20);
+    setup.outputs = {bora::fields(),
+                     bora::PictureOutput{bora::Quantity::vorticity, {}, {.slice = {{2, 0.8}}}}};
+    return setup;
+  });
+}

@@ -1,0 +1,12 @@
+#include "lattice/models/populations.hpp"
+#include "solver/kernels/cpu.hpp"
+
+namespace bora {
+
+std::unique_ptr<Kernels> cpu_populations(const KernelRequest& request) {
+  if (request.lattice == Lattice::d2q9)
+    return create_floating<OnCpu<D2Q9, PopulationModel<D2Q9>>::Set>(request);
+  return create_floating<OnCpu<D3Q19, PopulationModel<D3Q19>>::Set>(request);
+}
+
+}  // namespace bora

@@ -1,0 +1,11 @@
+#include "lattice/models/porous.hpp"
+#include "solver/kernels/cpu.hpp"
+
+namespace bora {
+
+std::unique_ptr<Kernels> cpu_porous(const KernelRequest& request) {
+  if (request.lattice == Lattice::d2q9) return create_floating<OnCpu<D2Q9, PorousModel<D2Q9>>::Set>(request);
+  return create_floating<OnCpu<D3Q19, PorousModel<D3Q19>>::Set>(request);
+}
+
+}  // namespace bora

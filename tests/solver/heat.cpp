@@ -1,0 +1,142 @@
+// Heat, against exact solutions and benchmarks.
+#include "tests/catch.hpp"
+
+#include <numbers>
+
+#include "tests/support/flows.hpp"
+
+using namespace bora;
+using std::numbers::pi;
+
+namespace {
+
+double temperature_at(Simulation& simulation, Vec point) {
+  return simulation.sample({&point, 1})[0].temperature;
+}
+
+/// Air between plates one metre apart, whose free-fall velocity is 1 m/s.
+Setup air(Domain domain, double rayleigh, Face hot, Face cold) {
+  Setup setup;
+  setup.domain = std::move(domain);
+  setup.scales = {1, 1};
+  setup.fluid.viscosity = std::sqrt(0.71 / rayleigh);
+  setup.heat = {
+      .diffusivity = setup.fluid.viscosity / 0.71, .reference = 300, .expansion = 0.1, .gravity = {0, -10}};
+  setup.boundaries = {wall(hot).at_temperature(300.5), wall(cold).at_temperature(299.5)};
+  return setup;
+}
+
+void advance_by(Simulation& simulation, double seconds) {
+  simulation.advance(2 * std::llround(seconds / simulation.plan().units.time / 2));
+}
+
+/// Of small rolls with the critical wavenumber, 1/s.
+double growth_rate(double rayleigh) {
+  Setup setup = air({.dimensions = 2, .max = {2, 1}, .spacing = 1.0 / 32, .periodic = {true}}, rayleigh,
+                    Face::ymin, Face::ymax);
+  setup.heat->initial = [](Vec at) {
+    return 300.5 - at.y + 1e-5 * std::cos(pi * at.x) * std::sin(pi * at.y);
+  };
+  setup.initial.pressure = [](Vec at) { return at.y * (1 - at.y) / 2 - 1.0 / 12; };
+  Simulation simulation(make_plan(setup, test::machine(), test::in_doubles));
+  const auto amplitude = [&] {
+    advance_by(simulation, 15);
+    return temperature_at(simulation, {0.1, 0.5}) - temperature_at(simulation, {1.1, 0.5});
+  };
+  const double earlier = amplitude();
+  return std::log(amplitude() / earlier) / 15;
+}
+
+}  // namespace
+
+TEST_CASE("a slab with a source, a heated wall and a cold one has the exact temperature and heat flows") {
+  constexpr double conductivity = 0.6, flux = 200, source = 5e4, height = 0.01;
+  Setup setup;
+  const int dimensions = GENERATE(2, 3);
+  setup.domain = {dimensions,
+                  {},
+                  {height / 8, height, height / 8},
+                  height / 16,
+                  {true, false, dimensions == 3},
+                  GENERATE(Placement::centred, Placement::on_faces)};
+  setup.scales = {height, 1e-4};
+  setup.fluid = {.viscosity = 1e-7, .density = 1000};
+  setup.heat = {
+      .diffusivity = conductivity / 4e6, .reference = 290, .capacity = 4000, .source = everywhere(source)};
+  setup.boundaries = {wall(Face::ymin).with_heat_flux(flux), wall(Face::ymax).at_temperature(280)};
+  Simulation simulation(make_plan(setup, test::machine(), test::in_doubles));
+  while (!simulation.is_steady(1e-7) && simulation.step() < 50000) simulation.advance(256);
+  const double rise = (flux * height / 2 + source * height * height * 3 / 8) / conductivity;
+  // With nodes on the faces, the half cell beside the wall stores nothing, so its source is lost.
+  const double tolerance = setup.domain.placement == Placement::centred ? 0.002 : 0.04;
+  CHECK_THAT(temperature_at(simulation, {height / 16, height / 2, height / 16}) - 280,
+             WithinRel(rise, tolerance));
+  const std::vector<HeatFlow> flows = simulation.heat_flows();
+  CHECK_THAT(flows[0].power / flows[0].area, WithinRel(flux, 1e-6));
+  CHECK_THAT(flows[1].power / flows[1].area, WithinRel(-flux - source * height, 2 * tolerance));
+}
+
+TEST_CASE("heat crosses the gap between two circles as the logarithm of their radii gives") {
+  constexpr double inner = 6.3, outer = 18.6, diffusivity = 0.1;
+  Setup setup = test::lattice_setup(2, {40, 40, 1}, 0.8);
+  setup.heat = {.diffusivity = diffusivity};
+  setup.bodies = {{"rod", circle({20.2, 19.9}, inner)}, {"tube", circle({20.2, 19.9}, outer), Inside::fluid}};
+  const double power = 2 * pi * diffusivity / std::log(outer / inner);
+  const bool has_flux = GENERATE(false, true);
+  setup.boundaries = {
+      has_flux ? wall("rod").with_heat_flux(power / (2 * pi * inner)) : wall("rod").at_temperature(1),
+      wall("tube").at_temperature(0)};
+  Simulation simulation(make_plan(setup, test::machine(), test::in_doubles));
+  simulation.advance(4000);
+  CHECK_THAT(simulation.heat_flows()[1].power, WithinRel(-power, 0.015));
+  CHECK_THAT(temperature_at(simulation, {32.2, 19.9}),
+             WithinRel(std::log(outer / 12) / std::log(outer / inner), 0.015));
+}
+
+TEST_CASE("a wave of temperature moves with the flow, and decays at its diffusivity") {
+  constexpr double wave = 2 * pi / 48, diffusivity = 0.02;
+  const int axis = GENERATE(0, 1, 2);
+  Index cells{2, 2, 2};
+  cells[axis] = 48;
+  Setup setup = test::lattice_setup(3, cells, 0.6, {true, true, true});
+  setup.initial.velocity = uniform({0.024, 0.024, 0.024});
+  setup.heat = {.diffusivity = diffusivity, .initial = [=](Vec at) { return std::sin(wave * at[axis]); }};
+  Simulation simulation(make_plan(setup, test::machine(), test::in_doubles));
+  simulation.advance(1500);
+  for (const double place : {6.5, 20.5}) {
+    Vec point{0.5, 0.5, 0.5};
+    point[axis] = place;
+    CHECK_THAT(temperature_at(simulation, point),
+               WithinAbs(std::sin(wave * (place - 36)) * std::exp(-diffusivity * wave * wave * 1500), 0.005));
+  }
+}
+
+TEST_CASE("a stream takes what a body gives it from its inlet to its outlet") {
+  Setup setup = test::lattice_setup(2, {72, 24, 1}, 0.62);
+  setup.heat = {.diffusivity = 0.04};
+  setup.bodies = {{"rod", circle({24, 12.2}, 3.3)}};
+  const double flux = GENERATE(0.0, 0.01);
+  setup.boundaries = {inlet(Face::xmin, {0.02, 0}).at_temperature(1), outlet(Face::xmax),
+                      symmetry(Face::rest), wall("rod").with_heat_flux(flux)};
+  Simulation simulation(make_plan(setup, test::machine(), test::in_doubles));
+  simulation.advance(14000);
+  const double rise = simulation.heat_flows()[0].power / (0.02 * 24);
+  CHECK_THAT(rise, WithinAbs(flux * 2 * pi * 3.3 / (0.02 * 24), 0.02));
+  CHECK_THAT(temperature_at(simulation, {71.5, 6}), WithinAbs(1 + rise, 0.01));
+}
+
+TEST_CASE("the heated cavity has de Vahl Davis's Nusselt number within 1%") {
+  const auto [rayleigh, nusselt, seconds] =
+      GENERATE(std::array{1e3, 1.118, 15.0}, std::array{1e4, 2.243, 40.0});
+  Simulation simulation(
+      make_plan(air(Domain::square(1, 40), rayleigh, Face::xmin, Face::xmax), test::machine()));
+  advance_by(simulation, seconds);
+  const std::vector<HeatFlow> flows = simulation.heat_flows();
+  CHECK_THAT(flows[0].nusselt, WithinRel(nusselt, 0.01));
+  CHECK_THAT(flows[1].power, WithinRel(-flows[0].power, 0.002));
+}
+
+TEST_CASE("convection sets in within 1% of a Rayleigh number of 1707.76") {
+  const double below = growth_rate(1670), above = growth_rate(1750);
+  CHECK_THAT(1670 + 80 * below / (below - above), WithinRel(1707.76, 0.01));
+}
