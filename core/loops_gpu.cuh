@@ -30,7 +30,8 @@ __device__ __forceinline__ void share_cells(const Box& box, Visit visit) {
 }
 
 template <class Body>
-__global__ void __launch_bounds__(loop_threads) for_each_cell_kernel(const MappedBox* pieces, const Body body) {
+__global__ void __launch_bounds__(loop_threads)
+    for_each_cell_kernel(const MappedBox* pieces, const Body body) {
   const MappedBox piece = pieces[blockIdx.x];
   share_cells(piece.box, [&](Index cell) { body(piece, cell); });
 }
@@ -63,7 +64,8 @@ void launch(Queue& queue, void (*kernel)(Parameters...), std::size_t blocks, int
 struct GpuLoops {
   template <class Body>
   static void for_each(Queue& queue, std::int64_t count, const Body& body) {
-    launch(queue, for_each_kernel<Body>, (count + loop_threads - 1) / loop_threads, loop_threads, 0, count, body);
+    launch(queue, for_each_kernel<Body>, (count + loop_threads - 1) / loop_threads, loop_threads, 0, count,
+           body);
   }
 
   template <class Body>

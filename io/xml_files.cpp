@@ -116,7 +116,8 @@ class SurfaceFiles final : public PieceFiles {
     // VTK's contours of a flat image would leave out the velocity.
     vtkNew<vtkImageToStructuredGrid> flat;
     flat->SetInputData(image);
-    image->GetDataDimension() == 3 ? contour->SetInputData(image) : contour->SetInputConnection(flat->GetOutputPort());
+    image->GetDataDimension() == 3 ? contour->SetInputData(image)
+                                   : contour->SetInputConnection(flat->GetOutputPort());
     contour->SetValue(0, level_);
     contour->ComputeNormalsOff();
     contour->Update();

@@ -18,7 +18,7 @@ struct RowLayout {
 struct StoredBlock {
   int number = 0;  ///< in `Decomposition::blocks`
   Box owned;
-  Box stored;    ///< with the halo, which only sides that have a neighbour or a periodic image get
+  Box stored;     ///< with the halo, which only sides that have a neighbour or a periodic image get
   Box steppable;  ///< the stored cells whose neighbours are all stored, or lie past the domain
   Addressing at;
   std::int64_t first = 0;       ///< where its first plane starts

@@ -38,7 +38,8 @@ struct Totals {
     excess += other.excess;
     speed_squared += other.speed_squared;
     velocity += other.velocity;
-    if (other.largest_speed_squared > largest_speed_squared) largest_speed_squared = other.largest_speed_squared;
+    if (other.largest_speed_squared > largest_speed_squared)
+      largest_speed_squared = other.largest_speed_squared;
     if (other.first_diverged < first_diverged) first_diverged = other.first_diverged;
   }
 };
@@ -46,7 +47,7 @@ struct Totals {
 /// A jump towards a creeping flow's steady state.
 struct Jump {
   double velocity_factor = 1;
-  double momentum = 0;          ///< the share of the density's change since the last jump that is added again
+  double momentum = 0;  ///< the share of the density's change since the last jump that is added again
   float* last_excess = nullptr;  ///< for each cell of the arena, before the last jump
   bool is_first = false;
 };

@@ -32,7 +32,8 @@ struct Floating {
   }
 
   template <class T, std::size_t N>
-  static BORA_PORTABLE void encode(const std::array<T, N>& values, BitsOf<T> /*key*/, std::array<T, N>& codes) {
+  static BORA_PORTABLE void encode(const std::array<T, N>& values, BitsOf<T> /*key*/,
+                                   std::array<T, N>& codes) {
     decode(values, codes);
   }
 };
@@ -40,8 +41,9 @@ struct Floating {
 using Fp32 = Floating<float>;
 using Fp64 = Floating<double>;
 
-/// 16-bit fixed point from -1/4 to 1/4, computed on in FP32. Rounding is dithered, so a change far smaller than
-/// the last place still adds up. A cell with a value out of range is stored as one that reads back as NaN.
+/// 16-bit fixed point from -1/4 to 1/4, computed on in FP32. Rounding is dithered, so a change far smaller
+/// than the last place still adds up. A cell with a value out of range is stored as one that reads back as
+/// NaN.
 struct Fixed16 {
   using Real = float;
   using Word = std::uint16_t;
@@ -57,13 +59,15 @@ struct Fixed16 {
   template <class T, std::size_t N>
   static BORA_PORTABLE void decode(const std::array<Code<T>, N>& codes, std::array<T, N>& values) {
     using Math = Arithmetic<T>;
-    unroll<N>([&]<int I>() { values[I] = Math::from_bits(codes[I] | Code<T>(high_bits)) - constant<T>(bias); });
+    unroll<N>(
+        [&]<int I>() { values[I] = Math::from_bits(codes[I] | Code<T>(high_bits)) - constant<T>(bias); });
     values[0] = Math::where_any(codes[0], code_bits, values[0], T(std::numeric_limits<float>::quiet_NaN()));
   }
 
   /// A key of zero rounds to the nearest. Bits of a code above the sixteenth are undefined.
   template <class T, std::size_t N>
-  static BORA_PORTABLE void encode(const std::array<T, N>& values, BitsOf<T> key, std::array<Code<T>, N>& codes) {
+  static BORA_PORTABLE void encode(const std::array<T, N>& values, BitsOf<T> key,
+                                   std::array<Code<T>, N>& codes) {
     using Math = Arithmetic<T>;
     using Bits = BitsOf<T>;
     key = (key ^ (key >> 16)) * Bits(0x7FEB352DU);

@@ -27,11 +27,13 @@ Halos::Halos(Subdomain& subdomain) : subdomain_(subdomain), sent_(subdomain.aren
   const int rank = plan.machine.communicator.rank();
   std::vector<MappedBox> local, packing, unpacking;
   std::map<int, std::pair<Message, Message>> messages;
-  for (const HaloOverlap& overlap : halo_overlaps(plan.grid(), plan.decomposition, rank, plan.execution.halo_width)) {
+  for (const HaloOverlap& overlap :
+       halo_overlaps(plan.grid(), plan.decomposition, rank, plan.execution.halo_width)) {
     const int sender = plan.decomposition.blocks[overlap.from].rank;
     const int receiver = plan.decomposition.blocks[overlap.to].rank;
     const Addressing from = sender == rank ? arena.block(overlap.from).at : Addressing{};
-    const Addressing to = receiver == rank ? arena.block(overlap.to).at.seen_from(overlap.shift) : Addressing{};
+    const Addressing to =
+        receiver == rank ? arena.block(overlap.to).at.seen_from(overlap.shift) : Addressing{};
     if (sender == receiver) {
       local.push_back({overlap.cells, from, to});
     } else if (sender == rank) {
@@ -44,7 +46,9 @@ Halos::Halos(Subdomain& subdomain) : subdomain_(subdomain), sent_(subdomain.aren
 
   std::vector<Peer> peers;
   std::int64_t sent = 0, received = 0;
-  const auto bytes = [&](std::int64_t cells) { return static_cast<std::size_t>(cells * subdomain.facts.cell_bytes); };
+  const auto bytes = [&](std::int64_t cells) {
+    return static_cast<std::size_t>(cells * subdomain.facts.cell_bytes);
+  };
   for (auto& [other, both] : messages) {
     Peer peer{.rank = other, .send_offset = bytes(sent), .receive_offset = bytes(received)};
     place(both.first, sent);

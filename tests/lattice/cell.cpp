@@ -110,7 +110,9 @@ TEST_CASE("a sponge raises the relaxation time quadratically, and only inside it
   Physics physics{.relaxation_rate = 1 / 0.6, .acceleration = {}};
   physics.sponges[1] = {.start = 90, .face = 100, .rise = 0.2};
   physics.sponges[4] = {.start = 8, .face = 0, .rise = 0.1};
-  const auto time = [&](Vec3<int> cell) { return 1 / (1 - Coefficients<double>(physics).keep_at(State<3, double>{}, cell)); };
+  const auto time = [&](Vec3<int> cell) {
+    return 1 / (1 - Coefficients<double>(physics).keep_at(State<3, double>{}, cell));
+  };
   CHECK_THAT(time({50, 0, 20}), WithinRel(0.6, 1e-12));
   CHECK_THAT(time({95, 0, 20}), WithinRel(0.65, 1e-12));
   CHECK_THAT(time({50, 0, 0}), WithinRel(0.7, 1e-12));

@@ -9,7 +9,9 @@ using namespace bora;
 
 namespace {
 
-int between(std::mt19937& random, int low, int high) { return std::uniform_int_distribution(low, high)(random); }
+int between(std::mt19937& random, int low, int high) {
+  return std::uniform_int_distribution(low, high)(random);
+}
 
 /// Stretches of fluid and solid, with some corrected cells.
 std::vector<LinkWord> random_words(std::mt19937& random, std::int64_t count) {
@@ -37,7 +39,10 @@ TEST_CASE("the link map gives back each word, and numbers corrected cells in ord
     if ((words[i] & corrected_bit) == 0) {
       wrong += word != words[i] ? 1 : 0;
     } else {
-      wrong += (word & wall_bits) != words[i] || map.view().correction(Slot::of(i).segment, word) != corrections++ ? 1 : 0;
+      wrong +=
+          (word & wall_bits) != words[i] || map.view().correction(Slot::of(i).segment, word) != corrections++
+              ? 1
+              : 0;
     }
   }
   CHECK(wrong == 0);
@@ -49,7 +54,8 @@ TEST_CASE("edge and interior tiles cover each owned fluid cell once, and the int
   for (int trial = 0; trial < 40; ++trial) {
     Grid grid;
     grid.dimensions = between(random, 2, 3);
-    grid.cells = {between(random, 8, 90), between(random, 8, 40), grid.dimensions == 3 ? between(random, 1, 20) : 1};
+    grid.cells = {between(random, 8, 90), between(random, 8, 40),
+                  grid.dimensions == 3 ? between(random, 1, 20) : 1};
     grid.periodic = {trial % 2 == 0, trial % 3 == 0, false};
     const Decomposition decomposition = decompose(grid, 2, between(random, 2, 5));
     const Arena arena(grid, decomposition, 0, 2, {8, false});
