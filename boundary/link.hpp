@@ -26,7 +26,8 @@ enum class Rule : std::uint8_t {
 /// the first is 1, and the second rises to 1 as the flow starts and then stays there.
 inline constexpr std::uint32_t steady_channel = 0, ramp_channel = 1;
 
-struct Link {
+/// Aligned, like `BoundaryCell`, so that a GPU thread loads 16 bytes at a time.
+struct alignas(16) Link {
   static constexpr int normal_unit = 32767;
 
   double fraction = 0.5;
@@ -61,7 +62,7 @@ struct Link {
 
 /// A fluid cell and those of its links that need more than the sweeps' bounce-back. Half-way links may repeat
 /// a direction, and then their velocities add up.
-struct BoundaryCell {
+struct alignas(16) BoundaryCell {
   ListedCell cell;
   DirectionSet cut = 0;  ///< all of its cut links
   std::uint32_t first_link = 0;

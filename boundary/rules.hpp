@@ -32,7 +32,7 @@ class CellRules {
   }
 
   BORA_PORTABLE Link link(std::uint32_t number) const { return input_.links[cell_.first_link + number]; }
-  BORA_PORTABLE Real leaving(int direction) const { return f_[direction]; }
+  BORA_PORTABLE Real leaving(int direction) const { return pick(f_.sets[0], direction); }
 
   /// The population that arrives along -c, less the one that left along c.
   BORA_PORTABLE Real change(const Link& link) const {
@@ -43,11 +43,11 @@ class CellRules {
     if (link.rule == Rule::mirror) {
       // The image of c in the face, turned round: it runs back along the face and into it.
       const int turned = link.direction - 2 * (link.along - rest_direction);
-      const Real image = link.along == rest_direction ? f_[turned] : sent_by(link.along, turned);
-      return (link.is_odd ? -image : image) - f_[link.direction];
+      const Real image = link.along == rest_direction ? leaving(turned) : sent_by(link.along, turned);
+      return (link.is_odd ? -image : image) - leaving(link.direction);
     }
     if (link.rule == Rule::slip) return -6 * w * (1 + state_.excess()) * speed_along_surface(link);
-    if (link.rule == Rule::pressure) return open(link) - f_[link.direction];
+    if (link.rule == Rule::pressure) return open(link) - leaving(link.direction);
     return interpolate(
         link, link.rule == Rule::wall_law ? slip_speed(link) : static_cast<Real>(link.wall_speed * factor));
   }
@@ -66,6 +66,17 @@ class CellRules {
   }
 
  private:
+  /// On a GPU, one index that is not a constant would move this whole object from registers to memory.
+  static BORA_PORTABLE Real pick(const Populations<Real>& f, int direction) {
+#ifdef __CUDA_ARCH__
+    Real chosen = 0;
+    for_each_direction<S>([&]<int I>() { chosen = I == direction ? f[I] : chosen; });
+    return chosen;
+#else
+    return f[direction];
+#endif
+  }
+
   BORA_PORTABLE bool is_cut(int direction) const { return (cell_.cut >> direction & 1) != 0; }
 
   BORA_PORTABLE CellState neighbour(int direction) const {
@@ -77,9 +88,7 @@ class CellRules {
     Sets f;
     const CellState state = neighbour(from);
     Sc::collide(state, coefficients_.keep_at(state, cell_.cell.beside(from).site), coefficients_, f);
-    Real chosen = 0;
-    for_each_direction<S>([&]<int I>() { chosen = I == direction ? f[I] : chosen; });
-    return chosen;
+    return pick(f.sets[0], direction);
   }
 
   BORA_PORTABLE Real interpolate(const Link& link, Real wall) const {
@@ -87,7 +96,7 @@ class CellRules {
     const Real w = S::template weight<Real>(link.direction);
     const auto q = static_cast<Real>(link.fraction);
     const Real flux = 3 * w * (1 + state_.excess());  // turns a speed along c into a population
-    const Real odd = f_[opposite(link.direction)] - f_[link.direction] +
+    const Real odd = leaving(opposite(link.direction)) - leaving(link.direction) +
                      flux * dot(c, Sc::acceleration(state_, coefficients_));
     const Real relaxed = (1 - keep_) * Real(4.5) * w * stress_along(c);
     if (link.rule != Rule::two_cell) return (q * odd + (1 - q) * relaxed - 2 * flux * wall) / (1 + q);
@@ -155,7 +164,7 @@ class CellRules {
       reach += share * (1 + static_cast<Real>(next.fraction));
       shortfall_ += share * (static_cast<Real>(input_.factors[next.channel]) - excess_at(next));
       if (is_cut(opposite(next.direction))) continue;
-      drift_ += sent_by(opposite(next.direction), next.direction) - g_[next.direction];
+      drift_ += sent_by(opposite(next.direction), next.direction) - pick(g_, next.direction);
       weights += w;
     }
     shortfall_ *= 3 / (reach * (1 + state_.excess()));
@@ -164,7 +173,7 @@ class CellRules {
 
   /// What arrived last time, less the stretch along the normal, plus what brings the density to its target.
   BORA_PORTABLE Real open(const Link& link) const {
-    const Real w = S::template weight<Real>(link.direction), g = g_[opposite(link.direction)];
+    const Real w = S::template weight<Real>(link.direction), g = pick(g_, opposite(link.direction));
     const Vector c = cast<Real>(step_of(link.direction)), n = link.normal<Real>();
     const Real stretch =
         stress_along(n) * (Sc::dimensions * dot(c, n) * dot(c, n) - dot(c, c)) / (Sc::dimensions - 1);
