@@ -231,10 +231,11 @@ void read(const Entry& entry, Disc& disc) {
   if (norm(disc.normal) == 0) entry.refuse("needs a normal that is not zero.");
 }
 
-Shape read_shape(const Entry& entry) {
+Shape read_shape(const Entry& entry, const std::function<void(Keys&)>& take_others) {
   Keys keys(entry);
   const auto kind = keys.one_of(shape_keys);
   const Changes changes(keys);
+  if (take_others) take_others(keys);
   keys.finish();
   if (!kind) refuse_shapeless(entry, shape_keys);
   return changes.applied_to(make_shape(kind->first, kind->second));

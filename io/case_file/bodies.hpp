@@ -18,7 +18,7 @@ Scan read_scan(const Entry& entry);
 
 void read(const Entry& entry, Disc& disc);
 void read(const Entry& entry, Body& body);
-/// A table that holds one shape's key, and any transforms.
-Shape read_shape(const Entry& entry);
+/// A table that holds one shape's key, and any transforms. `take_others` may read more keys.
+Shape read_shape(const Entry& entry, const std::function<void(Keys&)>& take_others = {});
 
 }  // namespace bora::case_file

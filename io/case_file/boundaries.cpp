@@ -8,6 +8,7 @@
 #include "geometry/region.hpp"
 #include "io/case_file/bodies.hpp"
 #include "io/case_file/fields.hpp"
+#include "io/case_file/models.hpp"
 #include "io/options.hpp"
 
 namespace bora::case_file {
@@ -92,6 +93,8 @@ Condition take_wall(Keys& keys) {
 
 Condition take_slip(Keys& /*keys*/) { return Slip{}; }
 
+Condition take_antisymmetry(Keys& /*keys*/) { return Slip{.is_odd = true}; }
+
 Condition take_inlet(Keys& keys) {
   Inlet inlet;
   keys.need("velocity", inlet.velocity);
@@ -123,12 +126,25 @@ Condition take_flow_split(Keys& keys) {
   return split;
 }
 
+/// Those that suit the boundary's condition.
+void take_models(Keys& keys, Boundary& boundary) {
+  const Condition& condition = boundary.condition;
+  keys.take("temperature", boundary.thermal.temperature);
+  if (std::holds_alternative<Wall>(condition) || std::holds_alternative<Slip>(condition)) {
+    keys.one_of({"temperature", "heat_flux"});
+    keys.take("heat_flux", boundary.thermal.flux);
+  }
+  if (std::holds_alternative<Inlet>(condition) || std::holds_alternative<FlowRate>(condition))
+    keys.take("turbulence", boundary.turbulence);
+}
+
 }  // namespace
 
 Boundary read_boundary(const std::string& label, const Entry& entry, const std::vector<Body>& bodies) {
-  static const Words types{"wall", "slip", "symmetry", "velocity", "flow_rate", "pressure", "flow_split"};
-  constexpr std::array takers{take_wall,      take_slip,     take_slip,      take_inlet,
-                              take_flow_rate, take_pressure, take_flow_split};
+  static const Words types{"wall",     "slip",      "symmetry", "antisymmetry",
+                           "velocity", "flow_rate", "pressure", "flow_split"};
+  constexpr std::array takers{take_wall,  take_slip,      take_slip,     take_antisymmetry,
+                              take_inlet, take_flow_rate, take_pressure, take_flow_split};
   Boundary boundary = wall(Face::rest);
   std::optional<Where> place;
   entry.table([&](Keys& keys) {
@@ -139,6 +155,7 @@ Boundary read_boundary(const std::string& label, const Entry& entry, const std::
     keys.take("force", boundary.reports_force);
     keys.take("reference_area", boundary.reference_area, positive);
     keys.take("sponge", boundary.sponge, at_least(0));
+    take_models(keys, boundary);
   });
   if (!place) place = place_called(label, bodies);
   if (!place) {
@@ -149,6 +166,9 @@ Boundary read_boundary(const std::string& label, const Entry& entry, const std::
                     "or disc.",
                     nearest_word(label, places)));
   }
+  const auto* slip = std::get_if<Slip>(&boundary.condition);
+  if (slip != nullptr && slip->is_odd && place->faces.empty())
+    entry.refuse("must be a face, to be antisymmetric.");
   boundary.where = std::move(*place);
   return boundary;
 }

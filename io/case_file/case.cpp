@@ -7,6 +7,7 @@
 #include "io/case_file/bodies.hpp"
 #include "io/case_file/boundaries.hpp"
 #include "io/case_file/fields.hpp"
+#include "io/case_file/models.hpp"
 #include "io/case_file/outputs.hpp"
 #include "io/case_file/toml.hpp"
 #include "io/files.hpp"
@@ -16,13 +17,17 @@
 namespace bora::case_file {
 namespace {
 
+constexpr const char* needs_heat = "needs the table [heat], with a diffusivity.";
+
 void take_scales(Keys& keys, Setup& setup) {
   keys.need("length", setup.scales.length, positive);
   keys.need("velocity", setup.scales.velocity, positive);
 }
 
 void take_fluid(Keys& keys, Setup& setup) {
-  keys.need("viscosity", setup.fluid.viscosity, positive);
+  keys.take("viscosity", setup.fluid.viscosity, positive);
+  setup.fluid.rheology = take_rheology(keys);
+  if (!setup.fluid.rheology) keys.demand("viscosity");
   keys.take("density", setup.fluid.density, positive);
   keys.take("acceleration", setup.fluid.acceleration);
 }
@@ -30,6 +35,10 @@ void take_fluid(Keys& keys, Setup& setup) {
 void take_initial(Keys& keys, Setup& setup) {
   keys.take("velocity", setup.initial.velocity, make_grid(setup.domain));
   keys.take("pressure", setup.initial.pressure, make_grid(setup.domain));
+  if (const auto temperature = keys.find("temperature")) {
+    if (!setup.heat) temperature->refuse(needs_heat);
+    read(*temperature, setup.heat->initial, make_grid(setup.domain));
+  }
 }
 
 void take_numerics(Keys& keys, Setup& setup) {
@@ -63,15 +72,21 @@ void take_run(Keys& keys, Setup& setup) {
   keys.take("wall_time", setup.stop.wall_time, positive);
 }
 
-/// The tables that hold plain keys. They are read once the domain, the bodies and the boundaries are known.
+/// The tables that hold plain keys. They are read in this order, once the domain and the surfaces are known.
 struct Section {
   const char* key;
   void (*take)(Keys&, Setup&);
 };
 constexpr std::array sections{
-    Section{"fluid", take_fluid},           Section{"initial", take_initial},
-    Section{"forces", take_forces},         Section{"numerics", take_numerics},
-    Section{"wall_shear", take_wall_shear}, Section{"run", take_run},
+    Section{"fluid", take_fluid},
+    Section{"collision", take_collision},
+    Section{"turbulence", take_turbulence},
+    Section{"heat", take_heat},
+    Section{"initial", take_initial},
+    Section{"forces", take_forces},
+    Section{"numerics", take_numerics},
+    Section{"wall_shear", take_wall_shear},
+    Section{"run", take_run},
 };
 
 /// Each may use those before it.
@@ -190,12 +205,13 @@ Case read_case(const Description& description) {
   Context context{description.folder};
   Keys keys(Entry(description.values, "", context));
   for (const char* key : {"domain", "fluid", "scales"}) keys.demand(key);
-  for (const char* key : {"name", "constants", "body", "boundary", "output"}) keys.find(key);
+  for (const char* key : {"name", "constants", "body", "boundary", "porous_zone", "output"}) keys.find(key);
   for (const Section& section : sections) keys.find(section.key);
   keys.finish();
 
   Case result{description.name, {}};
   Setup& setup = result.setup;
+  setup.initial.is_thread_safe = !holds_callback(description.values);
   if (const auto name = keys.find("name")) {
     read(*name, result.name);
     name->locate([&] { return file_name_for(result.name); });
@@ -209,7 +225,9 @@ Case read_case(const Description& description) {
   for (const Entry& body : surfaces) setup.bodies.push_back(body.as<Body>());
   if (const auto boundaries = keys.find("boundary")) {
     for (const auto& [label, entry] : boundaries->members()) {
-      setup.boundaries.push_back(read_boundary(label, entry, setup.bodies));
+      const Thermal& thermal =
+          setup.boundaries.emplace_back(read_boundary(label, entry, setup.bodies)).thermal;
+      if ((thermal.temperature || thermal.flux) && !keys.find("heat")) entry.refuse(needs_heat);
       surfaces.push_back(entry);
     }
   }
@@ -219,6 +237,8 @@ Case read_case(const Description& description) {
   for (const Section& section : sections) {
     if (const auto entry = keys.find(section.key)) entry->table([&](Keys& own) { section.take(own, setup); });
   }
+  for (const Entry& zone : tables_in(keys.find("porous_zone"), most_tables))
+    setup.porous_zones.push_back(read_porous_zone(zone));
   for (const Entry& output : tables_in(keys.find("output"), most_tables))
     setup.outputs.push_back(output.as<Output>());
   return result;

@@ -200,11 +200,17 @@ void read(const Entry& entry, Velocity& velocity) {
   velocity = terms.velocity() + others;
 }
 
+void read(const Entry& entry, ScalarField& field) {
+  const Callback function = scalar_of(entry);
+  if (function.uses_time) entry.refuse("may vary with x, y and z, but not with t.");
+  field = [call = function.call](Vec at) { return call(at, 0, 1).x; };
+}
+
 void read(const Entry& entry, ScalarField& field, const Grid& grid) {
   if (entry.get<Array>()) {
     field = [values = field_of(entry, grid, false)](Vec at) { return values(at).x; };
   } else {
-    field = [call = scalar_of(entry).call](Vec at) { return call(at, 0, 1).x; };
+    read(entry, field);
   }
 }
 

@@ -11,7 +11,9 @@ void read(const Entry& entry, Signal& signal);
 /// A number, a formula or a callback for each component, or one callback for them all.
 void read(const Entry& entry, Velocity& velocity);
 
-/// These do not vary with time, and may also be arrays with a value for each node of the grid.
+/// A number, a formula or a callback that does not vary with time.
+void read(const Entry& entry, ScalarField& field);
+/// These do not vary with time either, and may also be arrays with a value for each node of the grid.
 void read(const Entry& entry, ScalarField& field, const Grid& grid);
 void read(const Entry& entry, VectorField& field, const Grid& grid);
 

@@ -33,6 +33,14 @@ Value* child_of(Value& parent, std::string_view step, const std::string& source)
 
 }  // namespace
 
+bool holds_callback(const Value& value) {
+  if (const auto* list = std::get_if<Value::List>(&value.data))
+    return std::ranges::any_of(*list, holds_callback);
+  if (const auto* table = std::get_if<Value::Table>(&value.data))
+    return std::ranges::any_of(*table, holds_callback, &Member::value);
+  return std::holds_alternative<Callback>(value.data);
+}
+
 void set_value(Value& root, std::string_view key, Value value) {
   if (std::ranges::count(key, '.') >= deepest_nesting) {
     throw InputError(fmt::format("A key can have at most {} parts.", deepest_nesting));

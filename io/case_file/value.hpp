@@ -52,6 +52,8 @@ struct Member {
   Value value;
 };
 
+bool holds_callback(const Value& value);
+
 /// Replaces or adds the value at a dotted key, making any tables on the way. An item of a list is chosen by
 /// its place from 0, or by its name.
 void set_value(Value& root, std::string_view key, Value value);

@@ -4,7 +4,7 @@ from . import _job
 from ._native import rank, ranks
 from ._native import version as __version__
 from .errors import DivergenceError, Error, InputError, MachineError, StoppedEarly
-from .readings import Diagnostics, Force, Opening, Readings, Samples
+from .readings import Diagnostics, Force, HeatFlow, Opening, Readings, Samples
 from .running import check, permeability, run
 from .setup import Setup
 from .simulation import Block, DeviceArray, Simulation
@@ -16,6 +16,7 @@ __all__ = [
     "DivergenceError",
     "Error",
     "Force",
+    "HeatFlow",
     "InputError",
     "MachineError",
     "Opening",

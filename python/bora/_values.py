@@ -60,10 +60,20 @@ def arguments_for(options: Mapping[str, object]) -> list[str]:
     arguments = []
     for name, value in options.items():
         option = name.replace("_", "-")
-        if name == "fields":
+        if isinstance(value, np.ndarray | np.bool_):
+            value = value.tolist()
+        if name == "fields" and isinstance(value, bool):
             option, value = "no-fields", not value
         if value is True:
             arguments.append(f"--{option}")
         elif value is not False and value is not None:
-            arguments.append(f"--{option}={value}")
+            arguments += [f"--{option}={text}" for text in _texts_of(value)]
     return arguments
+
+
+def _texts_of(value: object) -> list[str]:
+    """A list is written with commas, and a list of lists repeats the option."""
+    if not isinstance(value, list | tuple):
+        return [str(value)]
+    rows = value if all(np.ndim(item) > 0 for item in value) else [value]
+    return [",".join(map(str, row)) for row in rows]

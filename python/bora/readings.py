@@ -18,6 +18,12 @@ class Opening(NamedTuple):
     pressure: float  # the mean over its area, gauge, Pa
 
 
+class HeatFlow(NamedTuple):
+    power: float  # into the fluid, W
+    area: float  # m²
+    nusselt: float  # NaN if there is no temperature difference
+
+
 class Readings(NamedTuple):
     """The forces on bodies and the flows through openings, by name."""
 
@@ -41,6 +47,7 @@ class Samples(NamedTuple):
 
     velocity: NDArray[np.float64]  # m/s
     pressure: NDArray[np.float64]  # gauge, Pa
+    temperature: NDArray[np.float64]  # K; 0 without the heat model
 
 
 def readings_from(row: dict[str, Any]) -> Readings:

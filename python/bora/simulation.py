@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _job, _native
 from ._values import arguments_for
 from .errors import InputError
-from .readings import Diagnostics, Readings, Samples, readings_from
+from .readings import Diagnostics, HeatFlow, Readings, Samples, readings_from
 from .setup import Setup
 
 if TYPE_CHECKING:
@@ -108,13 +108,17 @@ class Simulation:
         """From the start, at the interval that the set-up's `forces.every` gives."""
         return [readings_from(row) for row in self._handle.history()]
 
+    def heat_flows(self) -> dict[str, HeatFlow]:
+        """Through each wall that has a temperature or a heat flux, by name."""
+        return {name: HeatFlow(*values) for name, values in self._handle.heat_flows().items()}
+
     def sample(self, points: ArrayLike) -> Samples:
         """The flow at points, in metres, one to a row."""
         rows = np.array(points, dtype=np.float64, ndmin=2)
         if rows.ndim > 2:
             raise InputError(f"The points must be rows of numbers, not an array of shape {rows.shape}.")
-        values = np.frombuffer(self._handle.sample(rows)).reshape(-1, 4)
-        return Samples(values[:, :3].copy(), values[:, 3].copy())
+        values = np.frombuffer(self._handle.sample(rows)).reshape(-1, 5)
+        return Samples(values[:, :3].copy(), values[:, 3].copy(), values[:, 4].copy())
 
     def coordinates(self) -> list[NDArray[np.float64]]:
         """The nodes' positions along each axis, in metres."""

@@ -116,7 +116,16 @@ nb::list history(const Handle& handle) {
   return rows;
 }
 
-/// Three components of the velocity, and the pressure, for each point in turn.
+nb::dict heat_flows(Handle& handle) {
+  std::vector<HeatFlow> found;
+  handle.use([&](Simulation& simulation) { found = simulation.heat_flows(); });
+  nb::dict flows;
+  for (const auto& [name, power, area, nusselt] : found)
+    flows[name.c_str()] = nb::make_tuple(power, area, nusselt);
+  return flows;
+}
+
+/// Three components of the velocity, the pressure and the temperature, for each point in turn.
 nb::bytes sample(Handle& handle, nb::handle points) {
   const case_file::Value value = value_of(points);
   const case_file::Context context{.folder = {}, .dimensions = handle.get().plan().grid().dimensions};
@@ -125,7 +134,7 @@ nb::bytes sample(Handle& handle, nb::handle points) {
   handle.use([&](Simulation& simulation) { samples = simulation.sample(places); });
   std::vector<double> numbers;
   for (const Sample& it : samples)
-    numbers.insert(numbers.end(), {it.velocity.x, it.velocity.y, it.velocity.z, it.pressure});
+    numbers.insert(numbers.end(), {it.velocity.x, it.velocity.y, it.velocity.z, it.pressure, it.temperature});
   return nb::bytes(numbers.data(), numbers.size() * sizeof(double));
 }
 
@@ -160,6 +169,7 @@ void bind_simulation(nb::module_& module) {
       .def("diagnostics", diagnostics)
       .def("readings", readings)
       .def("history", history)
+      .def("heat_flows", heat_flows)
       .def("sample", sample);
   bind_fields(handle);
 }

@@ -53,6 +53,20 @@ std::string repeated(const std::string& part, int count) {
 
 const Velocity& inflow(const Setup& setup) { return std::get<Inlet>(setup.boundaries[0].condition).velocity; }
 
+/// Not a set that can run together.
+const std::string models = R"toml(domain = { min = [0, 0], max = [2, 1], spacing = 0.1 }
+scales = { length = 1, velocity = 1 }
+fluid.carreau_yasuda = { viscosity_at_rest = 5, viscosity_at_high_shear = 4, time = 3, index = 0.5 }
+collision = { type = "MRT", magic = 0.25, rates = { bulk = 1.5, fourth_order = 1.7 } }
+turbulence = { model = "wale", constant = 0.5, prandtl = 0.7 }
+heat = { diffusivity = 1, reference = 2, expansion = 3, gravity = [0, -4], capacity = 5, source = "6*x" }
+initial.temperature = "7*y"
+boundary.xmin = { type = "flow_rate", rate = 1, turbulence = { intensity = 0.1, length = 0.3, seed = 9 } }
+boundary.ymin = { type = "wall", rule = "wall-function", temperature = "x + 1" }
+boundary.ymax = { type = "slip", heat_flux = 8 }
+porous_zone = [{ circle = { centre = [0, 0], radius = 1 }, scale = 2, permeability = 3, inertial_loss = 4 }]
+)toml";
+
 void check_channel(const Setup& setup) {
   CHECK(setup.domain.dimensions == 2);
   CHECK(setup.domain.max == Vec{2.2, 0.41});
@@ -107,6 +121,14 @@ TEST_CASE("each fault in a case file is refused with its line") {
       {"0.05", "-0.05", "line 12: body.0.circle.radius must be above 0"},
       {"1.2*y", "1.2*w", "line 15: boundary.xmin.velocity.0: The formula"},
       {"end_time = 30", "steps = 2.5", "line 19: run.steps must be a whole number"},
+      {"viscosity = 1e-3", "", "line 5: fluid needs the key \"viscosity\""},
+      {"\"pressure\"", "'wall'\ntemperature = 1", "line 16: boundary.xmax needs the table [heat]"},
+      {"\"pressure\"", "'wall'\ntemperature = 't'", "line 18: boundary.xmax.temperature may vary with x"},
+      {"\"pressure\"", "'pressure'\nheat_flux = 1", "line 18: boundary.xmax.heat_flux is not a known key"},
+      {"[run]", "[initial]\ntemperature = 1\n[run]", "line 19: initial.temperature needs the table [heat]"},
+      {"[run]", "[heat]\ndiffusivity = 1\nexpansion = 1\n[run]", "line 18: heat needs the key \"gravity\""},
+      {"[run]", "[[porous_zone]]\npermeability = 1\n[run]",
+       "line 18: porous_zone.0 needs one of the keys box"},
       {"30", repeated("[", 100000), "line 19"},
       {"30", repeated("[", 35) + repeated("]", 35), "line 19: Values are nested"},
       {"end_time", repeated("a.", 100000) + "a", "line 19: A line can hold"},
@@ -128,6 +150,29 @@ TEST_CASE("settings override a file's values") {
   CHECK_THROWS_WITH(setup_of(channel, {"fluid.viscosty=1"}), StartsWith("--set fluid.viscosty"));
   CHECK_THROWS_WITH(setup_of(channel, {"body.ball.scale=2"}), ContainsSubstring("no item \"ball\""));
   CHECK_THROWS_WITH(setup_of(channel, {"fluid.viscosity"}), ContainsSubstring("key=value"));
+}
+
+TEST_CASE("each model's keys reach the set-up") {
+  const Setup setup = setup_of(models);
+  const auto law = std::get<CarreauYasuda>(setup.fluid.rheology.value());
+  using Numbers = std::vector<double>;
+  CHECK(Numbers{law.viscosity_at_rest, law.viscosity_at_high_shear, law.time, law.index, law.exponent} ==
+        Numbers{5, 4, 3, 0.5, 2});
+  const auto [bulk, third_order, fourth_order] = setup.collision.rates;
+  CHECK(setup.collision.kind == Collision::mrt);
+  CHECK(Numbers{setup.collision.magic, bulk, third_order, fourth_order} == Numbers{0.25, 1.5, 1.2, 1.7});
+  CHECK(setup.turbulence.model == TurbulenceModel::wale);
+  CHECK(Numbers{setup.turbulence.constant.value(), setup.turbulence.prandtl} == Numbers{0.5, 0.7});
+  const Heat& heat = setup.heat.value();
+  CHECK(Numbers{heat.diffusivity, heat.reference, heat.expansion, heat.gravity.y, heat.capacity,
+                heat.source({1, 0}), heat.initial({0, 1})} == Numbers{1, 2, 3, -4, 5, 6, 7});
+  const InletTurbulence eddies = setup.boundaries.at(0).turbulence.value();
+  CHECK((eddies.intensity == 0.1 && eddies.length == 0.3 && eddies.seed == 9));
+  CHECK(std::get<Wall>(setup.boundaries.at(1).condition).rule == WallRule::wall_function);
+  CHECK(setup.boundaries.at(1).thermal.temperature({2, 0}) == 3);
+  CHECK(setup.boundaries.at(2).thermal.flux({}) == 8);
+  const PorousZone& zone = setup.porous_zones.at(0);
+  CHECK(Numbers{zone.shape.distance({4, 0}, 2), zone.permeability, zone.inertial_loss} == Numbers{2, 3, 4});
 }
 
 TEST_CASE("a profile times a function of time is one term, which the device needs no help with") {
@@ -168,7 +213,7 @@ TEST_CASE("a table of times and values is read as spreadsheets save it") {
 }
 
 TEST_CASE("a damaged case file is read or refused, and nothing else") {
-  std::vector<std::string> files{channel};
+  std::vector<std::string> files{channel, models};
   for (const auto& file : std::filesystem::directory_iterator(BORA_SOURCE_DIR "/cli/starters")) {
     files.push_back(read_small_file(file.path()));
   }

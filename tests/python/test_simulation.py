@@ -1,6 +1,7 @@
 import os
 import signal
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -151,6 +152,24 @@ def test_a_run_lends_its_simulation_only_while_it_calls(cavity):
     assert bora.run(bora.Setup(**cavity), steps=7, measure=measure)["results"] == {"steps seen": 7}
     with pytest.raises(bora.InputError, match="closed"):
         kept[0].field("velocity")
+
+
+def test_heat_is_conducted_from_a_flux_to_a_cold_wall(cavity):
+    walls = {"xmin": {"type": "wall", "heat_flux": lambda y: 6}, "xmax": {"type": "wall", "temperature": 280}}
+    heat = {"diffusivity": 0.5, "capacity": 4, "reference": 280}
+    simulation = stepped(cavity | {"heat": heat, "boundary": walls}, 0, precision="fp64")
+    simulation.step_to(10)
+    x = simulation.coordinates()[0]
+    assert simulation.field("temperature")[:, 5] == pytest.approx(280 + 3 * (1 - x), abs=1e-3)
+    assert simulation.sample([0.5, 0.3]).temperature[0] == pytest.approx(281.5, abs=1e-3)
+    assert sorted(flow.power for flow in simulation.heat_flows().values()) == pytest.approx([-4.5, 4.5], 1e-3)
+
+
+def test_lists_are_options_with_commas(cavity):
+    points = np.array([[0.5, 0.25], [0.5, 0.5]])
+    bora.run(bora.Setup(**cavity), steps=1, output="out", fields=["vorticity"], probe=points)
+    assert any(b'"vorticity"' in file.read_bytes() for file in Path("out").rglob("*.vti"))
+    assert list(Path("out").glob("*points*.csv"))
 
 
 def test_a_slit_has_the_permeability_of_plane_poiseuille_flow():
