@@ -7,7 +7,7 @@
 namespace bora {
 namespace {
 
-struct Request {
+struct SampleRequest {
   std::string path, solid, crop;
   std::optional<double> voxel_size;
   std::vector<std::int64_t> shape;
@@ -44,7 +44,7 @@ struct Request {
   }
 };
 
-int measure(const Request& request) {
+int measure(const SampleRequest& request) {
   const Communicator ranks = Communicator::world();
   std::optional<Image> image;
   std::optional<GreyRange> solid;
@@ -66,7 +66,7 @@ int measure(const Request& request) {
 Command add_permeability(CommandLine& parent) {
   CommandLine line =
       parent.command("permeability", "measure the permeability of a voxel image, such as a micro-CT scan");
-  const auto request = std::make_shared<Request>();
+  const auto request = std::make_shared<SampleRequest>();
   request->add_to(line);
   return {line, [request] { return measure(*request); }};
 }

@@ -41,7 +41,7 @@ std::shared_ptr<const ImageSource> open_source(const ImageFile& file) {
   return ending == ".vti" ? open_vti(file.path) : open_raw(file);
 }
 
-std::string text_of(Index size) { return fmt::format("{} x {} x {}", size.x, size.y, size.z); }
+std::string size_text(Index size) { return fmt::format("{} x {} x {}", size.x, size.y, size.z); }
 
 /// Collective. Adds every finite value to one of some tallies that start as `empty`, on one of the ranks.
 template <class Tally, class Add>
@@ -74,7 +74,7 @@ void check_shape(Index shape) {
   constexpr std::int64_t most = 1 << 19;
   if (Box{{}, shape}.empty() || std::max({shape.x, shape.y, shape.z}) > most) {
     throw InputError(
-        fmt::format("An image's shape is {}, but each size must be from 1 to {}.", text_of(shape), most));
+        fmt::format("An image's shape is {}, but each size must be from 1 to {}.", size_text(shape), most));
   }
 }
 
@@ -83,11 +83,11 @@ Image::Image(const ImageFile& file)
   const Index whole = source_->shape;
   if (file.shape && *file.shape != whole) {
     refuse_file(file.path,
-                fmt::format("Its shape is {}, not {} as given.", text_of(whole), text_of(*file.shape)));
+                fmt::format("Its shape is {}, not {} as given.", size_text(whole), text_of(*file.shape)));
   }
   if (crop_.empty() || intersect(crop_, {{}, whole}) != crop_) {
-    throw InputError(
-        fmt::format("The crop must hold at least one voxel, and lie within the image's {}.", text_of(whole)));
+    throw InputError(fmt::format("The crop must hold at least one voxel, and lie within the image's {}.",
+                                 size_text(whole)));
   }
 }
 

@@ -14,7 +14,7 @@
 namespace bora {
 namespace {
 
-NumberType type_named(const std::string& name) {
+NumberType raw_type_named(const std::string& name) {
   if (const NumberType* found = find_number_type(lower_case(name))) return *found;
   throw InputError(
       fmt::format("A raw image's type must be uint8, int8, uint16, int16, uint32, int32, float32 or "
@@ -24,7 +24,7 @@ NumberType type_named(const std::string& name) {
 
 class RawSource final : public ImageSource {
  public:
-  explicit RawSource(const ImageFile& file) : file_(file), type_(type_named(file.type)) {
+  explicit RawSource(const ImageFile& file) : file_(file), type_(raw_type_named(file.type)) {
     const auto size = static_cast<std::int64_t>(checked_size(file.path));
     if (!file.shape) {
       refuse_file(

@@ -75,7 +75,7 @@ void add_caps(const Body& body, Lines& lines) {
   if (caps.size() > most) lines.push_back(fmt::format("  and {} smaller ones", caps.size() - most));
 }
 
-void add_flow(const FlowReport& flow, const Plan& plan, Lines& lines) {
+void add_flow_lines(const FlowReport& flow, const Plan& plan, Lines& lines) {
   for (std::size_t n = 0; n < plan.force_gauges.size(); ++n) {
     const Force &last = flow.last.forces[n], &mean = flow.mean.forces[n];
     const ForceGauge& gauge = plan.force_gauges[n];
@@ -159,7 +159,7 @@ std::string describe_outcome(const Summary& summary, const Simulation& simulatio
     lines.push_back(fmt::format("Flow: meanDensity={:.8g} kg/m3; maxSpeed={:.4g} m/s", flow->mean_density,
                                 flow->max_speed));
   }
-  if (summary.flow) add_flow(*summary.flow, simulation.plan(), lines);
+  if (summary.flow) add_flow_lines(*summary.flow, simulation.plan(), lines);
   lines.push_back(fmt::format("Speed: {:.0f} MLUPS; set-up {}, steps {}, output {}",
                               mlups(summary, simulation), format_duration(summary.setup_seconds),
                               format_duration(summary.step_seconds),

@@ -12,7 +12,7 @@
 namespace bora {
 namespace {
 
-constexpr double left = 76, top = 10, width = 400, height = 230;
+constexpr double plot_left = 76, plot_top = 10, width = 400, height = 230;
 constexpr std::array colours{"#1f6fb2", "#d1561b", "#2a8f4f"};
 
 struct Interval {
@@ -33,17 +33,18 @@ std::string grid_of(const Plot& plot, const Interval& across, const Interval& up
   for (const double mark : round_numbers(across.low, across.high, 6)) {
     svg += fmt::format(
         R"(<path class="grid" d="M{0:.1f} {1}v{2}"/><text x="{0:.1f}" y="{3}" text-anchor="middle">{4}</text>)",
-        left + width * across.share(mark), top, height, top + height + 17, axis_label(mark, across.span()));
+        plot_left + width * across.share(mark), plot_top, height, plot_top + height + 17,
+        axis_label(mark, across.span()));
   }
   for (const double mark : round_numbers(up.low, up.high, 7)) {
     if (plot.logarithmic && std::abs(mark - std::round(mark)) > 1e-6) continue;
     svg += fmt::format(
         R"(<path class="grid" d="M{0} {1:.1f}h{2}"/><text x="{3}" y="{1:.1f}" dy="4" text-anchor="end">{4}</text>)",
-        left, top + height * (1 - up.share(mark)), width, left - 6,
+        plot_left, plot_top + height * (1 - up.share(mark)), width, plot_left - 6,
         plot.logarithmic ? fmt::format("1e{:.0f}", mark) : axis_label(mark, up.span()));
   }
-  return svg + fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{}</text>)", left + width / 2,
-                           top + height + 36, escaped(plot.axis));
+  return svg + fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{}</text>)", plot_left + width / 2,
+                           plot_top + height + 36, escaped(plot.axis));
 }
 
 }  // namespace
@@ -86,7 +87,7 @@ std::string figure_of(const Plot& plot) {
       R"(<figure><figcaption>{0}{1}</figcaption><svg viewBox="0 0 500 284" role="img" aria-label="{0}">{2})"
       R"(<svg x="{3}" y="{4}" width="{5}" height="{6}"><rect class="grid" width="{5}" height="{6}"/>{7}</svg></svg></figure>)"
       "\n",
-      escaped(plot.title), legend, grid_of(plot, across, up), left, top, width, height, lines);
+      escaped(plot.title), legend, grid_of(plot, across, up), plot_left, plot_top, width, height, lines);
 }
 
 std::string escaped(std::string_view text) {

@@ -45,6 +45,7 @@ tidy_precompiled() {
 status=0
 each "$code" clang-format --dry-run --Werror || status=1
 each '\.sh$|^\.ci/run$' shellcheck --external-sources --severity=warning || status=1
+each '\.cpp$' python make/local_names.py || status=1
 each "$python" ruff format --no-cache --quiet --check || status=1
 each "$python" ruff check --no-cache --quiet || status=1
 [[ -z $(each '^python/.*\.pyi?$' echo) ]] || mypy --no-error-summary --cache-dir="$BUILD_DIR/lint/mypy" || status=1

@@ -26,7 +26,7 @@ std::string usual_name(const Surface& surface) {
   return surface.sets_pressure() ? "outlet" : "inlet";
 }
 
-void check_numbers(const Surface& surface) {
+void check_surface(const Surface& surface) {
   const auto require = [&](bool holds, const char* rule) {
     if (!holds) throw InputError(fmt::format("The boundary \"{}\" needs {}.", surface.name, rule));
   };
@@ -71,7 +71,7 @@ class Assigner {
       const Surface& surface = add(boundary, boundary.name);
       surfaces_.discs.push_back({surface.name, *boundary.where.disc, surface.material});
     }
-    for (const Surface& surface : surfaces_.list) check_numbers(surface);
+    for (const Surface& surface : surfaces_.list) check_surface(surface);
     return std::move(surfaces_);
   }
 

@@ -90,7 +90,7 @@ Shape read_distance(const Entry& entry) {
   return signed_distance([formula](Vec at) { return formula(at); }, bounds);
 }
 
-Shape combine(const std::string& kind, const Entry& entry) {
+Shape combine_shapes(const std::string& kind, const Entry& entry) {
   std::vector<Shape> shapes;
   for (const Entry& item : entry.items()) shapes.push_back(read_shape(item));
   if (shapes.empty()) entry.expect("a list of one shape or more");
@@ -102,7 +102,7 @@ Shape combine(const std::string& kind, const Entry& entry) {
 }
 
 Shape make_shape(const std::string& kind, const Entry& entry) {
-  if (kind == "union" || kind == "intersection" || kind == "difference") return combine(kind, entry);
+  if (kind == "union" || kind == "intersection" || kind == "difference") return combine_shapes(kind, entry);
   if (kind == "distance") return read_distance(entry);
   if (kind == "box") {
     const auto bounds = entry.as<Bounds>();

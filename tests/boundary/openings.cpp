@@ -33,12 +33,14 @@ std::vector<Readings> history_of(const Setup& setup, std::int64_t steps) {
   return simulation.history();
 }
 
-std::vector<OpeningFlow> settled(const Setup& setup) { return history_of(setup, 10000).back().openings; }
+std::vector<OpeningFlow> settled_flows(const Setup& setup) {
+  return history_of(setup, 10000).back().openings;
+}
 
 }  // namespace
 
 TEST_CASE("a flow-rate inlet delivers its rate, against Poiseuille's pressure drop") {
-  const auto flows = settled(channel({flow_inlet(Face::xmin, rate), pressure(Face::xmax, 3.0)}));
+  const auto flows = settled_flows(channel({flow_inlet(Face::xmin, rate), pressure(Face::xmax, 3.0)}));
   CHECK_THAT(flows[0].outflow, WithinRel(-rate, 1e-12));
   CHECK_THAT(flows[1].outflow, WithinRel(rate, 1e-6));
   CHECK_THAT(flows[0].pressure - 3, WithinRel(channel_resistance * rate, 0.01));
@@ -46,7 +48,8 @@ TEST_CASE("a flow-rate inlet delivers its rate, against Poiseuille's pressure dr
 }
 
 TEST_CASE("two pressures drive Poiseuille's flow rate") {
-  const auto flows = settled(channel({pressure(Face::xmin, channel_resistance * rate), outlet(Face::xmax)}));
+  const auto flows =
+      settled_flows(channel({pressure(Face::xmin, channel_resistance * rate), outlet(Face::xmax)}));
   CHECK_THAT(flows[0].outflow, WithinRel(-rate, 0.01));
   CHECK_THAT(flows[1].outflow, WithinRel(-flows[0].outflow, 1e-6));
 }
@@ -84,7 +87,7 @@ TEST_CASE("an inlet that is a function of time is followed exactly, in any of it
 
 TEST_CASE("resistances share a flow as they would a current") {
   const double scale = GENERATE(1.0, 1e3) * channel_resistance;
-  const auto flows = settled(junction(Pressure{0.0, scale}, Pressure{0.0, 3 * scale}));
+  const auto flows = settled_flows(junction(Pressure{0.0, scale}, Pressure{0.0, 3 * scale}));
   CAPTURE(scale);
   CHECK_THAT(flows[0].outflow + flows[1].outflow, WithinRel(rate, 1e-4));
   CHECK_THAT(flows[0].pressure / flows[0].outflow, WithinRel(scale, 0.002));
@@ -93,7 +96,7 @@ TEST_CASE("resistances share a flow as they would a current") {
 
 TEST_CASE("a flow split gives each outlet its share") {
   const auto flows =
-      settled(junction(FlowSplit{0.2}, GENERATE(Condition(FlowSplit{0.8}), Condition(Pressure{}))));
+      settled_flows(junction(FlowSplit{0.2}, GENERATE(Condition(FlowSplit{0.8}), Condition(Pressure{}))));
   CHECK_THAT(flows[0].outflow, WithinRel(0.2 * rate, 1e-3));
   CHECK_THAT(flows[1].outflow, WithinRel(0.8 * rate, 1e-3));
 }
