@@ -83,7 +83,7 @@ Image::Image(const ImageFile& file)
   const Index whole = source_->shape;
   if (file.shape && *file.shape != whole) {
     refuse_file(file.path,
-                fmt::format("Its shape is {}, not {} as given.", size_text(whole), text_of(*file.shape)));
+                fmt::format("Its shape is {}, not {} as given.", size_text(whole), size_text(*file.shape)));
   }
   if (crop_.empty() || intersect(crop_, {{}, whole}) != crop_) {
     throw InputError(fmt::format("The crop must hold at least one voxel, and lie within the image's {}.",

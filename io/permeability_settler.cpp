@@ -28,7 +28,7 @@ double half_wave(const Grid& grid) {
 /// up.
 std::int64_t velocity_interval(const Grid& grid) { return interval_near(1.2 * half_wave(grid)); }
 
-double lattice_viscosity(const Plan& plan) { return plan.setup.fluid.viscosity / plan.units.viscosity(); }
+double lattice_viscosity_of(const Plan& plan) { return plan.setup.fluid.viscosity / plan.units.viscosity(); }
 
 }  // namespace
 
@@ -78,7 +78,8 @@ std::int64_t PermeabilitySettler::start(Simulation& simulation) {
   const Plan& plan = simulation.plan();
   const Stop& stop = plan.setup.stop;
   const std::int64_t interval = velocity_interval(plan.grid());
-  const bool is_open = pore_size_ * pore_size_ / lattice_viscosity(plan) > static_cast<double>(2 * interval);
+  const bool is_open =
+      pore_size_ * pore_size_ / lattice_viscosity_of(plan) > static_cast<double>(2 * interval);
   const bool has_time = !stop.time && stop.steps.value_or(never) > 2 * std::int64_t{thick_jumps} * interval;
   // Only half-way walls are known to be stable at any viscosity.
   is_thick_ = is_open && has_time && simulation.step() == 0 && plan.setup.bodies.front().region->is_voxels();
@@ -94,7 +95,7 @@ std::int64_t PermeabilitySettler::jump(Simulation& simulation) {
   if (is_thick_ || !(now.speed > 0)) return jump_velocity(simulation, -0.5);
   // The steps in which the flow follows the pressure: on average, and in the larger pores.
   const double lag = 2 * now.energy / now.speed,
-               longest_lag = 10 * pore_size_ * pore_size_ / lattice_viscosity(plan);
+               longest_lag = 10 * pore_size_ * pore_size_ / lattice_viscosity_of(plan);
   pressure_interval_ = std::max(pressure_interval_, interval_near(std::max(4 * lag, longest_lag)));
   // Darcy's law makes the pressure diffuse, with c² times the speed for each unit of force.
   const double slowest_rate =
