@@ -5,6 +5,8 @@
 #include <limits>
 #include <numbers>
 
+#include "geometry/region.hpp"
+
 namespace bora {
 namespace {
 
