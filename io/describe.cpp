@@ -97,7 +97,7 @@ void add_flow_lines(const FlowReport& flow, const Plan& plan, Lines& lines) {
   }
   if (flow.imbalance)
     lines.push_back(
-        fmt::format("Mass balance: outflow less inflow is {:.2g}% of the flow", 100 * *flow.imbalance));
+        fmt::format("Mass balance: outflow less inflow is {:+.3f}% of the flow", 100 * *flow.imbalance));
   for (const HeatFlow& wall : flow.heat) {
     lines.push_back(fmt::format("Heat from {}: power={:.5g} W", wall.name, wall.power));
     if (std::isfinite(wall.nusselt)) lines.back() += fmt::format("; Nu={:.5g}", wall.nusselt);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
+#include <utility>
 
 #include "solver/wall_shear.hpp"
 
@@ -24,6 +26,22 @@ std::vector<WallReport> report_walls(ShearMeter& meter, const Plan& plan) {
   return walls;
 }
 
+/// A pulse may end with no inflow at all, so the scale is the largest flow within the means' window.
+std::optional<double> imbalance_of(const FlowReport& report, std::span<const Readings> history) {
+  const auto in_and_out = [](const Readings& row) {
+    double in = 0, out = 0;
+    for (const OpeningFlow& opening : row.openings)
+      (opening.outflow < 0 ? in : out) += std::abs(opening.outflow);
+    return std::pair(in, out);
+  };
+  const auto [in, out] = in_and_out(report.last);
+  double largest = std::max(in, out);
+  for (const Readings& row : history) {
+    if (row.time >= report.mean.from) largest = std::max(largest, in_and_out(row).first);
+  }
+  return largest > 0 ? std::optional((out - in) / largest) : std::nullopt;
+}
+
 }  // namespace
 
 FlowReport report_flow(Simulation& simulation) {
@@ -32,10 +50,7 @@ FlowReport report_flow(Simulation& simulation) {
   for (std::size_t n = 0; n < plan.force_gauges.size(); ++n) {
     report.cycles.push_back(last_cycle(simulation.history(), n, plan.setup.scales));
   }
-  double in = 0, out = 0;
-  for (const OpeningFlow& opening : report.last.openings)
-    (opening.outflow < 0 ? in : out) += std::abs(opening.outflow);
-  if (in + out > 0) report.imbalance = (out - in) / std::max(in, out);
+  report.imbalance = imbalance_of(report, simulation.history());
   if (ShearMeter* meter = simulation.wall_shear()) report.walls = report_walls(*meter, plan);
   report.heat = simulation.heat_flows();
   return report;

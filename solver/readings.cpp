@@ -69,17 +69,23 @@ Cycle last_cycle(std::span<const Readings> history, std::size_t gauge, const Sca
   const auto cl = [&](std::size_t n) { return history[n].forces[gauge].cl; };
   const double level = mean_since(history, history.back().time / 2).forces[gauge].cl;
   std::vector<std::size_t> rises;
-  for (std::size_t n = history.size() - 1; n > history.size() / 2 && rises.size() < 2; --n) {
+  double widest_swing = 0;
+  for (std::size_t n = history.size() - 1; n > history.size() / 2; --n) {
     if (cl(n - 1) < level && cl(n) >= level) rises.push_back(n);
+    widest_swing = std::max(widest_swing, cl(n) - level);
   }
-  if (rises.size() < 2) return {};
+  if (rises.size() < 3) return {};
   const auto time_of = [&](std::size_t n) {
     return std::lerp(history[n - 1].time, history[n].time, (level - cl(n - 1)) / (cl(n) - cl(n - 1)));
   };
   const double period = time_of(rises[0]) - time_of(rises[1]);
   const Cycle cycle{period, scales.length / scales.velocity / period, peak(rises[1], rises[0], cd),
                     peak(rises[1], rises[0], cl)};
-  return cycle.peak_cl - level > 1e-3 * std::abs(cycle.peak_cd) ? cycle : Cycle{};
+  // Noise does not repeat itself, and the sound of a flow's start dies away.
+  const bool repeats = std::abs((time_of(rises[1]) - time_of(rises[2])) / period - 1) < 0.25;
+  const bool lasts = history.back().time - time_of(rises[0]) < 2 * period;
+  const double least = std::max(0.3 * widest_swing, 1e-3 * std::max(std::abs(cycle.peak_cd), 1.0));
+  return repeats && lasts && cycle.peak_cl - level > least ? cycle : Cycle{};
 }
 
 }  // namespace bora

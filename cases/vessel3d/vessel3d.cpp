@@ -2,6 +2,7 @@
 // outlets.
 #include "fork.hpp"
 #include "io/bora.hpp"
+#include "reference.hpp"
 
 int main(int argc, char** argv) {
   bora::Program program("vessel3d", "Blood flow in a branching vessel");
@@ -10,6 +11,8 @@ int main(int argc, char** argv) {
   const double& beat = program.option("beat", 0.0, "a pulse's length in s; 0 is steady", bora::at_least(0));
   const std::string& file = program.option("mesh", std::string(), "a file that encloses the blood");
   const std::string& unit = program.option("unit", std::string("mm"), "the mesh's unit");
+  program.at_end(
+      [&](bora::Simulation& it) { return beat > 0 ? bora::Results{} : compare(it, file.empty()); });
 
   return program.run(argc, argv, [&] {
     const bora::Vessel vessel = file.empty() ? forked_pipe(0.008) : bora::Vessel(bora::read_mesh(file, unit));

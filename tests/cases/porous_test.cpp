@@ -41,7 +41,7 @@ TEST_CASE("porous3d is within 2% of Zick and Homsy from the most open array to t
   const Finished finished =
       attempt(home, "porous3d", std::string("--no-fields --resolution 48 --solid-fraction ") + fraction);
   INFO(finished.out << finished.err);
-  CHECK_THAT(finished.out, ContainsSubstring("Zick and Homsy"));
+  CHECK_THAT(finished.out, ContainsSubstring("permeability_over_radius_squared"));
   const nlohmann::json summary = summary_in(home);
   const double radius = 1e-3 * std::cbrt(std::stod(fraction) / 4.18879);
   CHECK(summary["status"] == "converged");

@@ -44,3 +44,16 @@ TEST_CASE("a sampled sine has its mean, period and peak") {
   CHECK_THAT(cycle.peak_cd, WithinRel(4, 1e-3));
   CHECK_THAT(cycle.peak_cl, WithinRel(1.2, 1e-3));
 }
+
+TEST_CASE("a lift that dies away, stops swinging or only jitters has no cycle") {
+  const auto period_of = [](const auto& lift) {
+    std::vector<Readings> history;
+    for (int row = 0; row < 400; ++row) history.push_back({0.1 * row, {{{}, {}, 0, lift(0.1 * row)}}, {}});
+    return last_cycle(history, 0, {.length = 1, .velocity = 1}).period;
+  };
+  const double pi = std::numbers::pi;
+  CHECK_THAT(period_of([=](double t) { return std::sin(pi * t); }), WithinRel(2, 1e-6));
+  CHECK(period_of([=](double t) { return 100 * std::exp(-t / 5) * std::sin(pi * t); }) == 0);
+  CHECK(period_of([=](double t) { return t < 30 ? std::sin(pi * t) : -0.1; }) == 0);
+  CHECK(period_of([=](double t) { return 1e-6 * std::sin(pi * t); }) == 0);
+}
