@@ -157,10 +157,11 @@ void Checkpoint::read_cells(const Hdf5File& file, Simulation& simulation) const 
   for (std::size_t block = 0; block < plan.decomposition.blocks.size(); ++block) {
     if (plan.decomposition.blocks[block].rank != ranks_.rank()) continue;
     for (const Box& part : Snapshot::parts_of(plan.decomposition.blocks[block])) {
-      const auto stray = snapshot.put(block, part, gather_part(file, snapshot.fields(), boxes_, part));
-      if (!stray) continue;
-      const Vec at = plan.grid().position(*stray);
-      refuse_mismatch(fmt::format("the geometry differs at ({:g}, {:g}, {:g}) m", at.x, at.y, at.z));
+      const auto difference = snapshot.put(block, part, gather_part(file, snapshot.fields(), boxes_, part));
+      if (!difference) continue;
+      const Vec at = plan.grid().position(difference->cell);
+      refuse_mismatch(
+          fmt::format("the {} differs at ({:g}, {:g}, {:g}) m", difference->what, at.x, at.y, at.z));
     }
   }
 }

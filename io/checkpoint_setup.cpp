@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "solver/model_choice.hpp"
+#include "solver/rheology.hpp"
 
 namespace bora {
 namespace {
@@ -21,23 +22,82 @@ Numbers numbers(Vec3<T> vector, const Grid& grid) {
   return list;
 }
 
-/// What drives a surface, at one place and time. The velocity scale keeps the rounding of a zero from
-/// counting.
-Numbers values_of(const Surface& surface, const Plan& plan) {
-  const Scales& scales = plan.setup.scales;
-  const double time = scales.length / scales.velocity;
-  if (const Velocity* velocity = surface.velocity()) {
-    const Vec off_centre = plan.grid().spacing * Vec{0.1, 0.2, plan.grid().dimensions == 3 ? 0.3 : 0};
-    const Vec value = (*velocity)(surface.facts.centre + off_centre, time);
-    return {value.x, value.y, value.z, scales.velocity};
+/// Where a surface's formulas are sampled: off its lines of symmetry, and snapped to the grid, so that the
+/// place does not follow small changes in how links are cut.
+Vec sampled_place(const Bounds& bounds, const Grid& grid) {
+  Vec place = grid.origin;
+  for (int axis = 0; axis < grid.dimensions && !bounds.empty(); ++axis) {
+    const double half_cells = 2 * (bounds.centre()[axis] - grid.origin[axis]) / grid.spacing;
+    place[axis] += grid.spacing * (std::floor(half_cells + 0.4) / 2 + 0.1 * (axis + 1));
   }
-  if (const auto* split = std::get_if<FlowSplit>(&surface.condition)) return {split->share};
-  const auto* opening = std::get_if<Pressure>(&surface.condition);
-  if (opening == nullptr) return {};
-  // As pressures and a time, since resistances in SI can dwarf the rest.
-  const double flow = scales.velocity * surface.facts.area;
-  return {opening->pressure(time), opening->resistance * flow, opening->distal_resistance * flow,
-          opening->distal_resistance * opening->compliance};
+  return place;
+}
+
+/// `surface` is as the set-up gave it. What a plan derives from that may change between releases.
+void add_surface_facts(const Surface& surface, const Plan& plan, SetupFacts& facts) {
+  constexpr double no_round_phase = 0.618;
+  const double time = no_round_phase * plan.setup.scales.length / plan.setup.scales.velocity;
+  const Vec place = sampled_place(plan.report.surfaces.at(surface.material).bounds, plan.grid());
+  const std::string name = fmt::format("material_{}", surface.material);
+  const auto add = [&](const char* what, double value) {
+    if (value != 0) facts[name + "_" + what] = Numbers{value};
+  };
+  facts[name] = surface.is<Wall>()        ? "wall"
+                : surface.is_odd_mirror() ? "antisymmetry"
+                : surface.is<Slip>()      ? "slip"
+                : surface.sets_pressure() ? "outlet"
+                                          : "inlet";
+  if (const Velocity* velocity = surface.velocity())
+    facts[name + "_velocity"] = numbers((*velocity)(place, time), plan.grid());
+  if (const auto* flow = std::get_if<FlowRate>(&surface.condition)) {
+    add("flow_rate", flow->rate(time));
+    facts[name + "_profile"] = flow->profile == Profile::uniform ? "uniform" : "parabolic";
+  }
+  if (const auto* split = std::get_if<FlowSplit>(&surface.condition)) add("share", split->share);
+  if (const auto* opening = std::get_if<Pressure>(&surface.condition)) {
+    add("pressure", opening->pressure(time));
+    add("resistance", opening->resistance);
+    add("compliance", opening->compliance);
+    add("distal_resistance", opening->distal_resistance);
+  }
+  if (const auto& eddies = surface.turbulence) {
+    add("turbulence_intensity", eddies->intensity);
+    add("turbulence_length", eddies->length);
+    add("turbulence_seed", eddies->seed);
+  }
+  if (surface.thermal.temperature) facts[name + "_temperature"] = Numbers{surface.thermal.temperature(place)};
+  if (surface.thermal.flux) add("heat_flux", surface.thermal.flux(place));
+}
+
+/// Porous zones and heat sources are compared cell by cell instead, as fixed fields.
+void add_model_facts(const Plan& plan, SetupFacts& facts) {
+  const Setup& setup = plan.setup;
+  const bool has_eddies = setup.turbulence.model != TurbulenceModel::none;
+  if (has_eddies) {
+    facts["turbulence"] = name_of(setup.turbulence.model);
+    facts["turbulence_constant"] = Numbers{constant_of(setup.turbulence)};
+  }
+  if (const CollisionModel& it = setup.collision; kernel_model(setup) == KernelModel::populations) {
+    facts["collision"] = name_of(it.kind);
+    if (it.kind == Collision::trt) facts["collision_magic"] = Numbers{it.magic};
+    if (it.kind == Collision::mrt)
+      facts["collision_rates"] = Numbers{it.rates.bulk, it.rates.third_order, it.rates.fourth_order};
+  }
+  if (const auto& rheology = setup.fluid.rheology) {
+    Numbers viscosities;
+    for (const double share : {0.01, 1.0, 100.0})
+      viscosities.push_back(viscosity_at(*rheology, share * setup.scales.velocity / setup.scales.length));
+    facts["rheology"] = viscosities;
+  }
+  if (!setup.porous_zones.empty())
+    facts["porous_zones"] = Numbers{static_cast<double>(setup.porous_zones.size())};
+  if (const auto& heat = setup.heat) {
+    facts["heat_diffusivity"] = Numbers{heat->diffusivity};
+    facts["heat_capacity"] = Numbers{heat->capacity};
+    facts["heat_reference"] = Numbers{heat->reference};
+    facts["heat_buoyancy"] = numbers(heat->expansion * heat->gravity, plan.grid());
+    if (has_eddies) facts["turbulence_prandtl"] = Numbers{setup.turbulence.prandtl};
+  }
 }
 
 bool same(const Hdf5File::Attribute& one, const Hdf5File::Attribute& other) {
@@ -75,15 +135,8 @@ SetupFacts facts_of(const Plan& plan) {
       {"density", Numbers{setup.fluid.density}},
       {"velocity_scale", Numbers{setup.scales.velocity}},
       {"acceleration", numbers(setup.fluid.acceleration, grid)}};
-  for (const Surface& surface : plan.surfaces) {
-    const std::string name = fmt::format("material_{}", surface.material);
-    facts[name] = surface.is<Wall>()        ? "wall"
-                  : surface.is<Slip>()      ? "slip"
-                  : surface.sets_pressure() ? "outlet"
-                                            : "inlet";
-    if (const Numbers values = values_of(surface, plan); !values.empty()) facts[name + "_values"] = values;
-  }
-  for (auto& [name, values] : model_facts(plan)) facts[name] = std::move(values);
+  for (const Surface& surface : assign_surfaces(setup, grid).list) add_surface_facts(surface, plan, facts);
+  add_model_facts(plan, facts);
   return facts;
 }
 
@@ -93,6 +146,7 @@ std::string mismatch(const SetupFacts& stored, const SetupFacts& current) {
   for (const SetupFacts* facts : {&stored, &current}) {
     for (const auto& [name, value] : *facts) names.push_back(name);
   }
+  std::ranges::stable_partition(names, [](const std::string& name) { return name != "time_step"; });
   for (const std::string& name : names) {
     if (stored.contains(name) && current.contains(name) && same(stored.at(name), current.at(name))) continue;
     return fmt::format("{} is {} there, and {} here", name, shown(stored, name), shown(current, name));

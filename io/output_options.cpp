@@ -51,7 +51,7 @@ void OutputOptions::add_to(CommandLine& line) {
          parse_schedule);
   parsed("fields", "LIST",
          "some of velocity, pressure, vorticity, q_criterion, strain_rate, mean_velocity, mean_pressure, "
-         "reynolds_stress",
+         "reynolds_stress, temperature, viscosity",
          quantities, parse_quantities);
   parsed("box", "X,Y,Z,X,Y,Z", "only the nodes between these corners, in metres", box, parse_numbers);
   parsed("slice", "AXIS=X", "only the nodes of one plane, such as z=0.5; in 3D, also that of the pictures",

@@ -59,27 +59,13 @@ struct Scale {
   }
 };
 
-/// A few nodes at a sharp corner must not take all the colours, so a peak far beyond the rest is clipped.
 Scale scale_of(const Picture& picture) {
-  std::vector<float> sizes;
-  float least = 0, most = 0;
+  const auto [low, high] = picture.range ? *picture.range : fitted_range(picture.values);
+  Scale scale{low, high};
   for (const float value : picture.values) {
-    if (!std::isfinite(value)) continue;
-    least = sizes.empty() ? value : std::min(least, value);
-    most = sizes.empty() ? value : std::max(most, value);
-    sizes.push_back(std::abs(value));
+    scale.clips_low |= value < low;
+    scale.clips_high |= value > high;
   }
-  Scale scale;
-  if (picture.range) {
-    scale = {picture.range->front(), picture.range->back()};
-  } else if (const double peak = std::max(-least, most); peak > 0) {
-    const auto typical = sizes.begin() + std::ssize(sizes) * 98 / 100;
-    std::ranges::nth_element(sizes, typical);
-    scale.high = *typical > 0 && peak > 3 * *typical ? 1.5 * *typical : peak;
-  }
-  if (!picture.range && picture.is_signed) scale.low = -scale.high;
-  scale.clips_low = least < scale.low;
-  scale.clips_high = most > scale.high;
   return scale;
 }
 
@@ -145,6 +131,28 @@ void draw_bar(Canvas& canvas, const Scale& scale, int x, int length) {
 
 }  // namespace
 
+std::array<double, 2> fitted_range(std::vector<float> values) {
+  std::erase_if(values, [](float value) { return !std::isfinite(value); });
+  if (values.empty()) return {0, 1};
+  const auto percentile = [&](int percent) -> double {
+    const auto place = values.begin() + (std::ssize(values) - 1) * percent / 100;
+    std::ranges::nth_element(values, place);
+    return *place;
+  };
+  double low = percentile(0), high = percentile(100);
+  const bool from_zero = low >= 0 && low <= 0.2 * high;
+  if (from_zero) low = 0;
+  const double usual_low = from_zero ? 0 : percentile(1), usual_high = percentile(99);
+  if (const double span = usual_high - usual_low; span > 0) {
+    if (low < usual_low - 2 * span) low = usual_low - span / 2;
+    if (high > usual_high + 2 * span) high = usual_high + span / 2;
+  }
+  const double peak = std::max(-low, high);
+  if (peak == 0) return {0, 1};
+  if (std::min(-low, high) > 0.2 * peak) return {-peak, peak};
+  return {low, std::max(high, low + 1e-5 * peak)};  // so that rounding does not show
+}
+
 std::string draw(const Picture& picture) {
   constexpr double most_width = 900, most_height = 480;
   constexpr int least_width = 320;  // for the title
@@ -157,7 +165,7 @@ std::string draw(const Picture& picture) {
 
   const Scale scale = scale_of(picture);
   Canvas canvas(left + std::max(size[0], least_width) + right, top + bar_length + bottom,
-                shades_of(picture.is_signed ? two_sided : rising));
+                shades_of(scale.low == -scale.high ? two_sided : rising));
   for (int y = 0; y < size[1]; ++y) {
     for (int x = 0; x < size[0]; ++x) {
       const double value =

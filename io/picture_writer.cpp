@@ -119,8 +119,6 @@ class PictureWriter final : public Writer {
                     .axes = {axis(across_ == 0 ? 1 : 0), axis(across_ == 2 ? 1 : 2)},
                     .spacing = selection.spacing,
                     .values = std::vector(selection.nodes.count(), no_fluid),
-                    .is_signed = !shows_magnitude() && output_.quantity != Quantity::strain_rate &&
-                                 output_.quantity < Quantity::temperature,
                     .range = output_.range};
     std::vector<std::size_t> taken(by_rank.size());
     for (const Piece& piece : layout_.pieces) {

@@ -20,10 +20,6 @@ bool stores_populations(const Setup& setup) {
   return setup.collision.stores_populations || setup.collision.kind != Collision::regularised;
 }
 
-double constant_of(const Turbulence& turbulence) {
-  return turbulence.constant.value_or(turbulence.model == TurbulenceModel::wale ? 0.325 : 0.1);
-}
-
 void require(bool holds, const char* message) {
   if (!holds) throw InputError(message);
 }
@@ -168,6 +164,10 @@ std::vector<std::string> settle_models(Setup& setup, Lattice lattice, Precision 
   return notes;
 }
 
+double constant_of(const Turbulence& turbulence) {
+  return turbulence.constant.value_or(turbulence.model == TurbulenceModel::wale ? 0.325 : 0.1);
+}
+
 KernelModel kernel_model(const Setup& setup) {
   if (stores_populations(setup)) return KernelModel::populations;
   if (setup.heat) return KernelModel::heat;
@@ -199,44 +199,6 @@ void add_models(const Plan& plan, KernelRequest& request) {
     model.eddy_share = sound_speed_squared / speed_squared / setup.turbulence.prandtl;
   model.buoyancy = -setup.heat->expansion * setup.heat->gravity / plan.units.acceleration();
   if (plan.grid().dimensions == 2) model.buoyancy.z = 0;
-}
-
-std::map<std::string, std::vector<double>> model_facts(const Plan& plan) {
-  const Setup& setup = plan.setup;
-  std::map<std::string, std::vector<double>> facts;
-  const TurbulenceModel turbulence = setup.turbulence.model;
-  if (turbulence != TurbulenceModel::none)
-    facts[turbulence == TurbulenceModel::wale ? "wale" : "smagorinsky"] = {constant_of(setup.turbulence)};
-  if (const CollisionModel& it = setup.collision; stores_populations(setup)) {
-    facts["collision"] = {static_cast<double>(it.kind), it.magic, it.rates.bulk, it.rates.third_order,
-                          it.rates.fourth_order};
-  }
-  if (const auto& rheology = setup.fluid.rheology) {
-    for (const double share : {0.01, 1.0, 100.0})
-      facts["rheology"].push_back(
-          viscosity_at(*rheology, share * setup.scales.velocity / setup.scales.length));
-  }
-  // The state holds the zones' drag and the sources, so a restart could not follow a change in them.
-  for (const PorousZone& zone : setup.porous_zones) {
-    facts["permeability"].push_back(zone.permeability);
-    facts["inertial_loss"].push_back(zone.inertial_loss);
-    facts["zone_distance"].push_back(zone.shape.distance(setup.domain.min, setup.domain.dimensions));
-  }
-  if (!setup.heat) return facts;
-  const Heat& heat = *setup.heat;
-  const Vec buoyancy = heat.expansion * heat.gravity, middle = (setup.domain.min + setup.domain.max) / 2.0;
-  facts["diffusivity"] = {heat.diffusivity};
-  facts["reference_temperature"] = {heat.reference};
-  facts["buoyancy"] = {buoyancy.x, buoyancy.y, buoyancy.z};
-  if (heat.source) facts["heat_source"] = {heat.source(middle) / heat.capacity};
-  for (const Surface& surface : plan.surfaces) {
-    const ScalarField& given =
-        surface.thermal.temperature ? surface.thermal.temperature : surface.thermal.flux;
-    const Bounds& bounds = plan.report.surfaces.at(surface.material).bounds;
-    if (given && !bounds.empty())
-      facts[fmt::format("material_{}_heat", surface.material)] = {given(bounds.centre())};
-  }
-  return facts;
 }
 
 double porous_loss(const Setup& setup, Vec stream) {

@@ -1,7 +1,6 @@
 // Checks a set-up's models, settles what it leaves open, and turns them into what the kernels take.
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -18,13 +17,13 @@ inline constexpr double largest_resolved_cell_reynolds = 600;
 /// note on each model in use.
 std::vector<std::string> settle_models(Setup& setup, Lattice lattice, Precision precision);
 
+/// The set-up's, or else the model's usual one.
+double constant_of(const Turbulence& turbulence);
+
 KernelModel kernel_model(const Setup& setup);
 
 /// Adds the models' constants.
 void add_models(const Plan& plan, KernelRequest& request);
-
-/// By name, the numbers that tell the models in use from others. A restart must have the same.
-std::map<std::string, std::vector<double>> model_facts(const Plan& plan);
 
 /// The pressure over the density that a stream may lose in its porous zones, m²/s².
 double porous_loss(const Setup& setup, Vec stream);

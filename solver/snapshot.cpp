@@ -76,9 +76,10 @@ std::vector<CellField> cell_fields(const Plan& plan, bool with_averages) {
   const KernelModel model = kernel_model(plan.setup);
   if (model == KernelModel::populations) fields.push_back({"populations", dimensions == 2 ? 9 : 19});
   if (model == KernelModel::heat)
-    fields.insert(fields.end(), {{"scalar", 1}, {"scalar_flux", dimensions}, {"scalar_source", 1}});
+    fields.insert(fields.end(),
+                  {{"scalar", 1}, {"scalar_flux", dimensions}, {"scalar_source", 1, "heat source"}});
   if (model == KernelModel::wale) fields.push_back({"eddy_time", 1});
-  if (model == KernelModel::porous) fields.push_back({"drag", 2});
+  if (model == KernelModel::porous) fields.push_back({"drag", 2, "porous zones' drag"});
   if (with_averages) {
     fields.insert(fields.end(), {{"mean_velocity", dimensions},
                                  {"mean_excess_density", 1},
@@ -121,13 +122,32 @@ CellValues Snapshot::get(std::size_t block, const Box& part) const {
   return values;
 }
 
-std::optional<Index> Snapshot::put(std::size_t block, const Box& part, const CellValues& values) {
+std::optional<Snapshot::Difference> Snapshot::compare_fixed(std::size_t block, const Box& part,
+                                                            const CellValues& values) const {
+  constexpr double rounding = 1e-6, underflow = 1e-37;  // of FP32
+  for (std::size_t n = 0; n < fields_.size(); ++n) {
+    if (fields_[n].fixed == nullptr) continue;
+    const std::vector<double> own = std::move(get(block, part)[n]);
+    double scale = 0;  // NaN, where there is no fluid, fails each comparison
+    for (const double value : own) scale = std::max(scale, std::abs(value));
+    for (std::int64_t i = 0; i < std::ssize(own); ++i) {
+      if (std::abs(own[i] - values[n][i]) > rounding * std::abs(own[i]) + 1e-12 * scale + underflow)
+        return Difference{fields_[n].fixed, part.cell(i / fields_[n].components)};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Snapshot::Difference> Snapshot::put(std::size_t block, const Box& part,
+                                                  const CellValues& values) {
   const Subdomain& subdomain = simulation_.subdomain();
   const StoredBlock& stored = subdomain.arena.block(static_cast<int>(block));
   const std::vector<std::int64_t> cells = cells_of(stored, part);
   for (std::int64_t i = 0; i < part.count(); ++i) {
-    if (is_solid(subdomain.table.map.view(), cells[i]) != std::isnan(values[0][i])) return part.cell(i);
+    if (is_solid(subdomain.table.map.view(), cells[i]) != std::isnan(values[0][i]))
+      return Difference{"geometry", part.cell(i)};
   }
+  if (const auto difference = compare_fixed(block, part, values)) return difference;
 
   Queue& queue = *subdomain.queue;
   const Buffer<double> states(queue, join(values, FieldList(fields_).first(state_fields_), part.count()));

@@ -13,6 +13,8 @@ namespace bora {
 struct CellField {
   std::string name;
   int components = 1;
+  /// For a field that the set-up fixes and no step changes: what users call it.
+  const char* fixed = nullptr;
 };
 
 /// One array for each field, with the components of each cell of a box in turn. A cell that is not fluid
@@ -22,6 +24,11 @@ using CellValues = std::vector<std::vector<double>>;
 /// Nothing here communicates.
 class Snapshot {
  public:
+  struct Difference {
+    const char* what;
+    Index cell;
+  };
+
   /// Has the averages' fields only if `records` count samples of this simulation's averaging.
   Snapshot(Simulation& simulation, const Records& records);
 
@@ -31,10 +38,13 @@ class Snapshot {
 
   /// `block` is the place in `Decomposition::blocks` of one of this rank's.
   CellValues get(std::size_t block, const Box& part) const;
-  /// Returns a cell that is fluid on one side only, if there is one. Halos are left as they were.
-  std::optional<Index> put(std::size_t block, const Box& part, const CellValues& values);
+  /// Writes nothing if a cell is fluid on one side only, or differs in a fixed field. Halos are left as they
+  /// were.
+  std::optional<Difference> put(std::size_t block, const Box& part, const CellValues& values);
 
  private:
+  std::optional<Difference> compare_fixed(std::size_t block, const Box& part, const CellValues& values) const;
+
   Simulation& simulation_;
   std::vector<CellField> fields_;
   std::size_t state_fields_;  ///< the rest are averages

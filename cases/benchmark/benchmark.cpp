@@ -1,159 +1,32 @@
-// Times a lid-driven cavity, through the same run loop and checks as any other case.
-#include <fmt/format.h>
-
-#include <cstdio>
-#include <optional>
-
-#include "bandwidth.hpp"
-#include "energy.hpp"
+// Times a lid-driven cavity, through the same run loop and checks as any other case. The spacing is the unit
+// of length, and the cell Reynolds number is that of the default cavities. So any size is stable.
 #include "io/bora.hpp"
-#include "io/stopwatch.hpp"
-#include "solver/kernels.hpp"
-
-namespace {
-
-using namespace bora;
-
-/// The part of the run that follows the warm-up.
-class Window {
- public:
-  void observe(Simulation& simulation, double done) {
-    constexpr double warm_up = 0.2;
-    if (!meter_) meter_.emplace(simulation.plan().machine);
-    if (done == 1) {
-      seconds_ = clock_.elapsed();
-      watts_ = meter_->watts();
-    } else if (!warm_ && (done == 0 || done >= warm_up)) {
-      warm_ = done > 0;
-      meter_->restart();
-      first_step_ = simulation.step();
-      clock_ = {};
-    }
-  }
-
-  /// Collective. Each rank ends its warm-up by its own clock, so the slowest rate counts.
-  double mlups(const Simulation& simulation) const {
-    const double rate = seconds_ > 0 ? static_cast<double>(steps(simulation)) / seconds_ : 0;
-    return 1e-6 * static_cast<double>(simulation.fluid_cells()) *
-           simulation.plan().machine.communicator.reduced(rate, Reduction::min);
-  }
-  std::int64_t steps(const Simulation& simulation) const { return simulation.step() - first_step_; }
-  double seconds() const { return seconds_; }
-  /// This rank's share; NaN if it is not known.
-  double watts() const { return watts_; }
-
- private:
-  std::optional<EnergyMeter> meter_;
-  Stopwatch clock_;
-  bool warm_ = false;
-  std::int64_t first_step_ = 0;
-  double seconds_ = 0, watts_ = 0;
-};
-
-/// To read and write a cell's state once.
-double bytes_per_update(const Plan& plan) {
-  return 2.0 * static_cast<double>(Kernels::create(plan.kernel_request())->facts().cell_bytes);
-}
-
-Results measure(const Simulation& simulation, const Window& window) {
-  const Plan& plan = simulation.plan();
-  const Communicator& ranks = plan.machine.communicator;
-  const double mlups = window.mlups(simulation);
-  const double bandwidth =
-      copy_bandwidth(plan.machine, plan.machine.device_memory - simulation.device_bytes());
-  const double share = 1e6 * mlups * bytes_per_update(plan) / bandwidth;
-  const double bytes = static_cast<double>(ranks.reduced(simulation.device_bytes(), Reduction::sum)) /
-                       static_cast<double>(simulation.fluid_cells());
-  const double watts = ranks.reduced(window.watts(), Reduction::sum), joules = 1e3 * watts / mlups;
-
-  Results results{
-      {"sustained_mlups", mlups,
-       fmt::format("Sustained: {:.0f} MLUPS over the last {} steps ({:.2f} s)", mlups,
-                   window.steps(simulation), window.seconds())},
-      {"copy_gb_per_s", 1e-9 * bandwidth, fmt::format("Copy bandwidth: {:.1f} GB/s", 1e-9 * bandwidth)},
-      {"bandwidth_share", share,
-       fmt::format("Share of copy bandwidth: {:.0f}%, at {} bytes for each update", 100 * share,
-                   bytes_per_update(plan))},
-      {"bytes_per_cell", bytes, fmt::format("Device memory: {:.1f} bytes per cell", bytes)}};
-  if (std::isfinite(joules)) {
-    results.push_back({"joules_per_billion_updates", joules,
-                       fmt::format("Energy: {:.2f} J per billion updates, at {:.0f} W", joules, watts)});
-  }
-  return results;
-}
-
-std::string one_line(const Simulation& simulation, const Results& results) {
-  const Plan& plan = simulation.plan();
-  const Index cells = plan.grid().cells;
-  const Execution& execution = plan.execution;
-  std::string line = fmt::format(
-      "benchmark device={} ranks={} blocks={} grid={}x{}x{} lattice={} precision={} steps_per_pass={} "
-      "halo_width={} buffers={}",
-      plan.machine.device == Device::gpu ? "gpu" : "cpu", plan.decomposition.ranks,
-      plan.decomposition.blocks.size(), cells.x, cells.y, cells.z, name_of(plan.lattice),
-      name_of(execution.precision), simulation.steps_per_pass(), execution.halo_width, execution.buffers);
-  for (const Result& result : results) line += fmt::format(" {}={:g}", result.name, result.value);
-  return line + "\n";
-}
-
-/// The spacing is the unit of length, and the cell Reynolds number is that of the default cavities. So any
-/// size is stable, and has the same walls.
-Setup cavity(std::vector<std::int64_t> cells, Lattice lattice) {
-  constexpr double cell_reynolds = 1000.0 / 128;
-  if (cells.size() == 1) cells.resize(lattice == Lattice::d2q9 ? 2 : 3, cells.front());
-  Setup setup;
-  setup.domain = {.dimensions = static_cast<int>(cells.size()), .spacing = 1};
-  for (int axis = 0; axis < setup.domain.dimensions; ++axis)
-    setup.domain.max[axis] = static_cast<double>(cells[axis]);
-  setup.scales = {.length = setup.domain.max.x, .velocity = 1};
-  setup.fluid = {.viscosity = 1 / cell_reynolds};
-  setup.boundaries = {wall(Face::rest), moving_wall(Face::ymax, {1, 0, 0}).named("lid")};
-  return setup;
-}
-
-}  // namespace
+#include "timing.hpp"
 
 int main(int argc, char** argv) {
-  Program program("benchmark", "Measures speed, memory and energy on a lid-driven cavity");
-  const auto& cells = program.option("resolution", std::vector<std::int64_t>{256},
-                                     "cells along each axis: N, NX NY, or NX NY NZ", at_least(2));
-  const double& seconds =
-      program.option("seconds", 5.0, "how long to run; the first fifth warms up", positive);
-
+  using bora::Face;
+  bora::Program program("benchmark", "Measures speed, memory and energy on a lid-driven cavity");
+  const auto& resolution = program.option("resolution", std::vector<std::int64_t>{256},
+                                          "cells along each axis: N, NX NY, or NX NY NZ", bora::at_least(2));
   const bool& heated = program.option("heat", false, "carry heat from the lid to the floor, with buoyancy");
 
-  RunOptions& options = program.options();
-  CommandLine& line = program.command_line();
-  line.heading("Tuning (0 lets the solver choose)");
-  line.option("steps-per-pass", options.execution.steps_per_pass, "steps for each pass through memory",
-              at_least(0));
-  line.option("halo-width", options.execution.halo_width, "cells of halo around each block", at_least(0));
-  line.option("buffers", options.execution.buffers, "copies of the state", Range{0, 2});
-  line.option("shared-memory", options.execution.shared_memory_limit, "most bytes for a GPU thread block",
-              at_least(0));
+  return bora::run_timed(program, argc, argv, [&] {
+    std::vector<std::int64_t> cells = resolution;
+    const bool flat = program.options().lattice == bora::Lattice::d2q9;
+    if (cells.size() == 1) cells.resize(flat ? 2 : 3, resolution[0]);
+    bora::Setup setup;
+    setup.domain = {.dimensions = static_cast<int>(cells.size()), .spacing = 1};
+    for (int axis = 0; const std::int64_t count : cells)
+      setup.domain.max[axis++] = static_cast<double>(count);
+    setup.scales = {.length = setup.domain.max.x, .velocity = 1};
+    setup.fluid = {.viscosity = 128.0 / 1000};
+    setup.boundaries = {bora::wall(Face::rest), bora::moving_wall(Face::ymax, {1, 0, 0}).named("lid")};
+    if (!heated) return setup;
 
-  Window window;
-  std::string last_line;
-  program.while_running([&](Simulation& simulation, double done) { window.observe(simulation, done); });
-  program.at_end([&](Simulation& simulation) {
-    const Results results = measure(simulation, window);
-    if (simulation.plan().machine.communicator.is_root()) last_line = one_line(simulation, results);
-    return results;
-  });
-
-  const int status = program.run(argc, argv, [&] {
-    options.outputs.fields = options.outputs.fields && options.outputs.fields_every;
-    Setup setup = cavity(cells, options.lattice);
-    if (heated) {
-      setup.heat = {.diffusivity = setup.fluid.viscosity,
-                    .expansion = 0.1 / setup.scales.length,
-                    .gravity = {0, -1, 0}};
-      setup.boundaries = {wall(Face::rest), wall(Face::ymin).at_temperature(0),
-                          Boundary(setup.boundaries[1]).at_temperature(1)};
-    }
-    setup.stop = {.wall_time = seconds};
+    const double expansion = 0.1 / setup.scales.length;
+    setup.heat = {.diffusivity = setup.fluid.viscosity, .expansion = expansion, .gravity = {0, -1, 0}};
+    setup.boundaries = {bora::wall(Face::rest), bora::wall(Face::ymin).at_temperature(0),
+                        bora::Boundary(setup.boundaries[1]).at_temperature(1)};
     return setup;
   });
-  if (status == 0) std::fputs(last_line.c_str(), stdout);
-  return status;
 }

@@ -11,8 +11,8 @@ using namespace bora::test;
 
 namespace {
 
-/// Has every kind of state: a pulsing inlet, a Windkessel, forces, averages and a probe. Its stored
-/// checkpoint is tests/io/format_1.h5, so it must not change.
+/// Has a pulsing inlet, a Windkessel, forces, averages and a probe. The checkpoints in tests/io/format_1 are
+/// of it and of `with_model`, so neither may change.
 Setup pulsing_channel(Index cells = {16, 8, 0}) {
   Setup setup = marked_box(cells);
   setup.initial = {};
@@ -31,9 +31,34 @@ Setup stirred_box(Index cells) {
   return setup;
 }
 
-Setup steady_channel(Index cells) {
+Setup ramped_channel(Index cells) {
   Setup setup = pulsing_channel(cells);
   setup.boundaries = {flow_inlet(Face::xmin, 0.5), outlet(Face::xmax)};
+  return setup;
+}
+
+const std::vector<std::string> models{"plain", "bgk",    "trt",      "mrt",    "heat",
+                                      "wale",  "porous", "rheology", "vessel", "turbulent"};
+
+Setup with_model(const std::string& model, bool flat = true) {
+  Setup setup = pulsing_channel(flat && model != "wale" ? Index{16, 8, 0} : Index{12, 8, 5});
+  if (model == "bgk") setup.collision.kind = Collision::bgk;
+  if (model == "trt") setup.collision.kind = Collision::trt;
+  if (model == "mrt") setup.collision.kind = Collision::mrt;
+  if (model == "wale") setup.turbulence.model = TurbulenceModel::wale;
+  if (model == "porous") setup.porous_zones = {{box({1, 2.2, 0}, {1.6, 3.3, 2}), 0.05, 2}};
+  if (model == "rheology") setup.fluid.rheology = CarreauYasuda{0.2, 0.02, 2, 0.4};
+  if (model == "vessel") setup.wall_shear = {.cycle = 1.3};
+  if (model == "heat") {
+    setup.turbulence.model = TurbulenceModel::smagorinsky;
+    setup.heat = {.diffusivity = 0.08, .reference = 290, .expansion = 0.003, .gravity = {0, -1, 0}};
+    setup.heat->source = [](Vec at) { return std::exp(-at.x * at.x); };
+    setup.boundaries.push_back(wall("ball").at_temperature(300));
+  }
+  if (model == "turbulent") {
+    setup.numerics.wall_rule = WallRule::wall_function;
+    setup.boundaries[0] = flow_inlet(Face::xmin, 0.5).with_turbulence(0.1, 0.6);
+  }
   return setup;
 }
 
@@ -52,7 +77,7 @@ std::vector<double> times_of(const std::vector<Snapshot>& series) {
 /// Every array of the last instant, with the scale of each, agrees within `tolerance`.
 void require_same_end(const Trial& one, const Trial& other, double tolerance) {
   const Snapshot expected = one.series().back(), found = other.series().back();
-  REQUIRE(found.arrays.size() == 6);
+  REQUIRE(found.arrays.size() >= 6);
   for (const auto& [name, values] : expected.arrays) {
     INFO(name);
     REQUIRE(largest_error(found.arrays.at(name), values) <= tolerance);
@@ -68,34 +93,19 @@ std::vector<double> restored_flow(const std::filesystem::path& path, const Setup
   return whole_flow(simulation);
 }
 
-const std::filesystem::path stored_checkpoint = BORA_SOURCE_DIR "/tests/io/format_1.h5";
-
-}  // namespace
-
-TEST_CASE("a run that is stopped twice ends bit for bit as one that is not, with no gap and no repeat",
-          "[parallel]") {
-  struct Model {
-    Setup setup;
-    Precision precision;
-    Lattice lattice = Lattice::automatic;
-  };
-  const std::array models{Model{pulsing_channel(), Precision::fp64},
-                          Model{stirred_box({16, 8, 0}), Precision::fp16},
-                          Model{steady_channel({16, 8, 6}), Precision::fp32},
-                          Model{stirred_box({12, 8, 6}), Precision::fp32, Lattice::d3q27}};
-  const Model& model = models.at(GENERATE(0, 1, 2, 3));
+void require_seamless_restarts(const Setup& setup, Precision precision,
+                               Lattice lattice = Lattice::automatic) {
   Trial straight, stopped;
   for (Trial* trial : {&straight, &stopped}) {
-    trial->options.execution.precision = model.precision;
-    trial->options.lattice = model.lattice;
+    trial->options.execution.precision = precision;
+    trial->options.lattice = lattice;
   }
-  run_to(straight, model.setup, 530);
-  for (const int step : {model.precision == Precision::fp16 ? 74 : 73, 300, 300, 530})
-    run_to(stopped, model.setup, step);
+  run_to(straight, setup, 330);
+  for (const int step : {precision == Precision::fp16 ? 74 : 73, 300, 300, 330}) run_to(stopped, setup, step);
 
   require_same_end(straight, stopped, 0);
   const std::vector<double> times = times_of(stopped.series());
-  CHECK(times == std::vector<double>{0, times.at(1), 100, 200, 300, 400, 500, 530});
+  CHECK(times == std::vector<double>{0, times.at(1), 100, 200, 300, 330});
   for (const auto& file : std::filesystem::directory_iterator(straight.scratch.path())) {
     const std::string name = file.path().filename();
     if (name.ends_with(".csv")) CHECK(stopped.scratch.read(name) == straight.scratch.read(name));
@@ -107,33 +117,87 @@ TEST_CASE("a run that is stopped twice ends bit for bit as one that is not, with
   CHECK_FALSE(exists(stopped.scratch / "earlier"));
 }
 
-TEST_CASE("a checkpoint restarts on other blocks, ranks and precisions", "[parallel]") {
-  const Setup setup = pulsing_channel({17, 8, GENERATE(0, 7)});
-  Trial straight, stopped;
-  run_to(straight, setup, 200);
-  stopped.options.execution.blocks = 11;
-  run_to(stopped, setup, 90);
-  const std::vector<double> alone = restored_flow(stopped.scratch / checkpoint_file, setup, 110);
-  CHECK(largest_error(alone, restored_flow(straight.scratch / checkpoint_file, setup)) < 1e-12);
+/// One for each kind of field and record. The one in 3D is in FP32, which keeps it small.
+const std::vector<std::string> stored_models{"vessel", "mrt", "heat", "porous", "wale"};
 
-  const bool narrows = GENERATE(false, true);
-  stopped.options.execution = {narrows ? Precision::fp32 : Precision::fp64, 24};
-  run_to(stopped, setup, 150);
-  stopped.options.execution = {Precision::fp64};
-  run_to(stopped, setup, 200);
-  require_same_end(straight, stopped, narrows ? 1e-4 : 1e-12);
+std::filesystem::path stored_checkpoint(const std::string& model) {
+  return BORA_SOURCE_DIR "/tests/io/format_1/" + model + ".h5";
 }
 
-TEST_CASE("a checkpoint from the GPU restarts on the CPU, and back", "[parallel][gpu]") {
-  machine(Device::gpu, Communicator::world());
-  const Setup setup = pulsing_channel({17, 8, GENERATE(0, 7)});
+Precision stored_precision(const std::string& model) {
+  return model == "wale" ? Precision::fp32 : Precision::fp64;
+}
+
+}  // namespace
+
+TEST_CASE("each model that is stopped twice ends bit for bit as one that is not, with no gap and no repeat",
+          "[parallel]") {
+  const std::string model = GENERATE(from_range(models));
+  CAPTURE(model);
+  require_seamless_restarts(with_model(model, false), Precision::fp32);
+}
+
+TEST_CASE("so do 2D, each precision, a closed box, a ramped inlet and D3Q27", "[parallel]") {
+  require_seamless_restarts(pulsing_channel(), Precision::fp64);
+  require_seamless_restarts(stirred_box({16, 8, 0}), Precision::fp16);
+  require_seamless_restarts(ramped_channel({16, 8, 6}), Precision::fp32);
+  require_seamless_restarts(stirred_box({12, 8, 6}), Precision::fp32, Lattice::d3q27);
+}
+
+TEST_CASE("each model restarts on other blocks, and on one rank", "[parallel]") {
+  const std::string model = GENERATE(from_range(models));
+  CAPTURE(model);
+  const Setup setup = with_model(model);
   Trial straight, stopped;
-  run_to(straight, setup, 300);
-  for (const int step : {90, 170, 300}) {
-    stopped.options.machine.device = step == 170 ? DeviceChoice::cpu : DeviceChoice::gpu;
+  run_to(straight, setup, 150);
+  stopped.options.execution.blocks = 11;
+  run_to(stopped, setup, 91);
+  const std::vector<double> alone = restored_flow(stopped.scratch / checkpoint_file, setup, 59);
+  CHECK(largest_error(alone, restored_flow(straight.scratch / checkpoint_file, setup)) < 1e-12);
+  stopped.options.execution.blocks = 24;
+  run_to(stopped, setup, 150);
+  require_same_end(straight, stopped, 1e-12);
+}
+
+TEST_CASE("a checkpoint restarts in another precision", "[parallel]") {
+  const Setup setup = with_model(GENERATE("plain", "heat", "porous", "bgk"));
+  Trial straight, stopped;
+  run_to(straight, setup, 200);
+  for (const int step : {90, 150, 200}) {
+    stopped.options.execution.precision = step == 150 ? Precision::fp32 : Precision::fp64;
     run_to(stopped, setup, step);
   }
-  require_same_end(straight, stopped, 1e-12);
+  require_same_end(straight, stopped, 1e-4);
+}
+
+TEST_CASE("each model's checkpoint from the GPU restarts on the CPU, and back", "[parallel][gpu]") {
+  machine(Device::gpu, Communicator::world());
+  for (const std::string& model : models) {
+    CAPTURE(model);
+    const Setup setup = with_model(model, false);
+    Trial straight, stopped;
+    run_to(straight, setup, 300);
+    for (const int step : {91, 170, 300}) {
+      stopped.options.machine.device = step == 170 ? DeviceChoice::cpu : DeviceChoice::gpu;
+      run_to(stopped, setup, step);
+    }
+    require_same_end(straight, stopped, 1e-12);
+  }
+}
+
+TEST_CASE("on the GPU, each model restarts bit for bit", "[gpu]") {
+  machine(Device::gpu);
+  for (const std::string& model : models) {
+    CAPTURE(model);
+    Trial straight, stopped;
+    for (Trial* trial : {&straight, &stopped}) {
+      trial->options.machine.device = DeviceChoice::gpu;
+      trial->options.execution.precision = Precision::fp32;
+    }
+    run_to(straight, with_model(model, false), 150);
+    for (const int step : {91, 150}) run_to(stopped, with_model(model, false), step);
+    require_same_end(straight, stopped, 0);
+  }
 }
 
 TEST_CASE("what a killed run wrote after its checkpoint is replaced, not repeated") {
@@ -189,31 +253,46 @@ TEST_CASE("a checkpoint of another set-up is refused by name, and nothing change
   refused("cells is 16 8 there, and 17 8 here", [](Setup& it) { it.domain.max.x += spacing; });
   refused("viscosity is 0.05 there, and 0.06 here", [](Setup& it) { it.fluid.viscosity = 0.06; });
   refused("time_step", [](Setup& it) { it.numerics.lattice_velocity = 0.05; });
-  refused("_values", [](Setup& it) { it.boundaries[0] = flow_inlet(Face::xmin, 0.5); });
+  refused("_flow_rate", [](Setup& it) { it.boundaries[0] = flow_inlet(Face::xmin, 0.5); });
+  refused("_compliance is 0.5 there, and 1 here",
+          [](Setup& it) { it.boundaries[1] = windkessel(Face::xmax, 0.5, 1, 2); });
+  refused("collision is not set there, and \"TRT\" here",
+          [](Setup& it) { it.collision.kind = Collision::trt; });
   refused("fluid cells", [](Setup& it) { it.bodies[0].region = circle({0.1, 2.9}, 0.6); });
   refused("geometry differs", [](Setup& it) { it.bodies[0].region = circle({0.6, 2.9}, 0.4); });
   CHECK_THROWS_WITH(run_to(trial, pulsing_channel(), 19), ContainsSubstring("is at step 20"));
   CHECK(trial.scratch.read("summary.json") == summary);
 }
 
-TEST_CASE("a checkpoint of format 1 opens whole") {
-  // It was written at step 100 by three ranks. Later methods may differ a little from the one that wrote it.
+TEST_CASE("a porous zone or a heat source that has changed anywhere is refused", "[parallel]") {
+  Trial porous, heated;
+  Setup setup = with_model("porous");
+  run_to(porous, setup, 20);
+  setup.porous_zones[0].shape = box({1, 2.2, 0}, {2.1, 3.3, 2});
+  CHECK_THROWS_WITH(run_to(porous, setup, 40), ContainsSubstring("the porous zones' drag differs at ("));
+  run_to(heated, setup = with_model("heat"), 20);
+  setup.heat->source = [](Vec at) { return at.x > 2.5 ? 1 : std::exp(-at.x * at.x); };
+  CHECK_THROWS_WITH(run_to(heated, setup, 40), ContainsSubstring("the heat source differs at (2.625, "));
+}
+
+TEST_CASE("each stored checkpoint of format 1 opens whole") {
+  // They were written at step 140 by three ranks. Later methods may differ a little from the one that did.
+  const std::string model = GENERATE(from_range(stored_models));
+  CAPTURE(model);
   Trial fresh, restarted;
-  restarted.scratch.write(checkpoint_file, read_text(stored_checkpoint));
-  for (Trial* trial : {&fresh, &restarted}) run_to(*trial, pulsing_channel(), 140);
+  restarted.scratch.write(checkpoint_file, read_text(stored_checkpoint(model)));
+  for (Trial* trial : {&fresh, &restarted}) run_to(*trial, with_model(model), 180);
   require_same_end(fresh, restarted, 1e-3);
-  CHECK(times_of(restarted.series()) == std::vector<double>{100, 140});
-  CHECK(Checkpoint(Communicator::self(), restarted.scratch / checkpoint_file)
-            .records()
-            .at("averaging")
-            .back() == 13);
+  CHECK(times_of(restarted.series()) == std::vector<double>{180});
+  const Records records = Checkpoint(Communicator::self(), restarted.scratch / checkpoint_file).records();
+  CHECK(records.at("averaging").back() == 18);
 }
 
 TEST_CASE("a checkpoint that is cut short or damaged is refused by name, or else is unharmed") {
   const Scratch scratch;
-  const Setup setup = pulsing_channel();
-  const std::string whole = read_text(stored_checkpoint);
-  const std::vector<double> expected = restored_flow(stored_checkpoint, setup, 20);
+  const Setup setup = with_model("heat");
+  const std::string whole = read_text(stored_checkpoint("heat"));
+  const std::vector<double> expected = restored_flow(stored_checkpoint("heat"), setup, 20);
   std::mt19937 random(7);
   int refusals = 0;
   for (int trial = 0; trial < 400; ++trial) {
@@ -248,9 +327,11 @@ TEST_CASE("a file that is no checkpoint, or is of a later format, is refused as 
   CHECK_THROWS_WITH(open(), ContainsSubstring("Bora 9.1"));
 }
 
-TEST_CASE("the stored checkpoint is made from its set-up", "[.store]") {
-  Trial trial;
-  trial.options.output = "format_1";
-  run_to(trial, pulsing_channel(), 100);
-  CHECK(Checkpoint(Communicator::world(), "format_1/checkpoint.h5").step() == 100);
+TEST_CASE("checkpoints to store are made from their set-ups, in the working folder", "[.store]") {
+  for (const std::string& model : stored_models) {
+    Trial trial;
+    trial.options.execution.precision = stored_precision(model);
+    run_to(trial, with_model(model), 140);
+    if (Communicator::world().is_root()) CHECK(copy_file(trial.scratch / checkpoint_file, model + ".h5"));
+  }
 }

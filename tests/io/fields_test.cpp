@@ -5,6 +5,7 @@
 #include "geometry/shape.hpp"
 #include "io/canvas.hpp"
 #include "io/hdf5_file.hpp"
+#include "io/picture.hpp"
 #include "io/vtk_index.hpp"
 #include "tests/io/trial.hpp"
 
@@ -195,6 +196,21 @@ TEST_CASE("a picture is the same from any blocks, and the report holds it and ke
   CHECK_THAT(files.read("report.html"), ContainsSubstring("src=\"data:image/png;base64,iVBORw0KGg") &&
                                             ContainsSubstring("&#60;b&#62;&#38;&#34;x") &&
                                             !ContainsSubstring("<b>&") && !ContainsSubstring("http"));
+}
+
+TEST_CASE("a colour bar fits values far from zero, centres those of both signs, and clips a peak") {
+  const auto range_of = [](float low, float high, float odd_one = NAN) {
+    std::vector<float> values{odd_one};
+    for (int n = 0; n <= 256; ++n) values.push_back(std::lerp(low, high, static_cast<float>(n) / 256));
+    return fitted_range(values);
+  };
+  CHECK(range_of(293, 303) == std::array{293.0, 303.0});
+  CHECK(range_of(-9, -7) == std::array{-9.0, -7.0});
+  CHECK(range_of(0.125, 2) == std::array{0.0, 2.0});
+  CHECK(range_of(-1, 2) == std::array{-2.0, 2.0});
+  CHECK(range_of(0, 1, 50)[1] < 2);
+  CHECK(range_of(-1, 1, -50)[1] < 2);
+  for (const float only : {0.0F, 5.0F, -5.0F, NAN}) CHECK(range_of(only, only)[0] < range_of(only, only)[1]);
 }
 
 TEST_CASE("an axis gets a few round marks, whatever its range") {
