@@ -5,6 +5,22 @@
 #include "core/host.hpp"
 
 namespace bora {
+namespace {
+
+bool is_multiblock(const Instant& instant) { return instant.file.ends_with(".vtm"); }
+
+/// Puts a .vtm of the same pieces in the place of a .vti or a .pvti.
+void make_multiblock(Instant& instant, OutputFolder& folder) {
+  if (is_multiblock(instant)) return;
+  std::filesystem::path file = instant.file;
+  const std::vector<std::string> pieces = file.extension() == ".pvti"
+                                              ? pieces_in(read_text(folder.path_of(file)))
+                                              : std::vector<std::string>{file.filename()};
+  instant.file = file.replace_extension(".vtm");
+  folder.publish(instant.file, multiblock_index(pieces));
+}
+
+}  // namespace
 
 std::optional<std::string> SeriesIndex::begin(const Simulation& simulation, OutputFolder& folder) {
   if (!begun_) subfolder_ = folder.new_subfolder(subfolder_);
@@ -28,6 +44,13 @@ void SeriesIndex::forget_after(double time, OutputFolder& folder) {
 
 void SeriesIndex::add(std::string file, OutputFolder& folder) {
   instants_.push_back({begun_.value(), std::move(file)});
+  // After a restart, other blocks may leave holes where the last ones left none, or the reverse. ParaView
+  // refuses a series whose type changes.
+  if (is_multiblock(instants_.front())) {
+    make_multiblock(instants_.back(), folder);
+  } else if (is_multiblock(instants_.back())) {
+    for (Instant& instant : instants_) make_multiblock(instant, folder);
+  }
   if (instants_.size() > listed_ + listed_ / 100) flush(folder);
 }
 

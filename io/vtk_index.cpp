@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <sstream>
 
@@ -37,15 +38,42 @@ Entry entry_of(const std::string& name) {
                        : Entry{R"(    <DataSet timestep=")", R"(" part="0" file=")", R"("/>)"};
 }
 
+std::string array_line(const std::string& type, const char* name, int components) {
+  return fmt::format("      <PDataArray type=\"{}\" Name=\"{}\" NumberOfComponents=\"{}\"/>\n", type, name,
+                     components);
+}
+
+std::string point_data(const FieldLayout& layout, const std::string& more_arrays = "") {
+  const std::string real = layout.doubles ? "Float64" : "Float32";
+  std::string arrays;
+  for (const Quantity quantity : layout.quantities)
+    arrays += array_line(real, facts_of(quantity).name, facts_of(quantity).components);
+  const bool has_velocity = std::ranges::count(layout.quantities, Quantity::velocity) > 0;
+  return fmt::format("    <PPointData{}>\n{}{}    </PPointData>\n",
+                     has_velocity ? R"( Vectors="velocity")" : "", arrays, more_arrays);
+}
+
 }  // namespace
 
-std::string whole_image_index(const FieldLayout& layout, const std::vector<std::string>& files) {
-  std::string body = "    <PPointData>\n";
-  for (const Quantity quantity : layout.quantities) {
-    body += fmt::format("      <PDataArray type=\"Float{}\" Name=\"{}\" NumberOfComponents=\"{}\"/>\n",
-                        8 * layout.real_bytes(), facts_of(quantity).name, facts_of(quantity).components);
+std::string surface_index(const FieldLayout& layout, const std::vector<std::string>& files) {
+  std::string body =
+      point_data(layout) + "    <PPoints>\n" + array_line("Float32", "Points", 3) + "    </PPoints>\n";
+  for (const std::string& file : files) body += fmt::format("    <Piece Source=\"{}\"/>\n", file);
+  return vtk_file("PPolyData", R"( GhostLevel="0")", body);
+}
+
+std::vector<std::string> pieces_in(const std::string& text) {
+  constexpr std::string_view label = " Source=\"";
+  std::vector<std::string> files;
+  for (std::size_t at = 0; (at = text.find(label, at)) != std::string::npos;) {
+    at += label.size();
+    files.push_back(text.substr(at, text.find('"', at) - at));
   }
-  body += "      <PDataArray type=\"UInt8\" Name=\"material\"/>\n    </PPointData>\n";
+  return files;
+}
+
+std::string whole_image_index(const FieldLayout& layout, const std::vector<std::string>& files) {
+  std::string body = point_data(layout, array_line("UInt8", "material", 1));
   for (std::size_t n = 0; n < files.size(); ++n) {
     body +=
         fmt::format("    <Piece Extent=\"{}\" Source=\"{}\"/>\n", extent(layout.pieces[n].nodes), files[n]);

@@ -11,6 +11,12 @@ namespace bora {
 /// A .pvti file: one image that the pieces cover.
 std::string whole_image_index(const FieldLayout& layout, const std::vector<std::string>& files);
 
+/// The files that the text of a .pvti names.
+std::vector<std::string> pieces_in(const std::string& text);
+
+/// A .pvtp file: one surface from its pieces.
+std::string surface_index(const FieldLayout& layout, const std::vector<std::string>& files);
+
 /// A .vtm file, for pieces that are not one image.
 std::string multiblock_index(const std::vector<std::string>& files);
 

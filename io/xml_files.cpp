@@ -8,6 +8,7 @@
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkSmartPointer.h>
+#include <vtkStructuredGrid.h>
 #include <vtkXMLImageDataWriter.h>
 #include <vtkXMLPolyDataWriter.h>
 
@@ -56,18 +57,17 @@ class PieceFiles : public InstantFiles {
     folder.claim(names);
   }
 
-  std::string end(OutputFolder& folder) override {
-    if (is_one_image_ && layout.pieces.size() == 1) return name_of(0);
+ protected:
+  PieceFiles(const FieldLayout& pieces, const char* extension) : layout(pieces), extension_(extension) {}
+
+  /// Publishes the file that joins the pieces, and returns its name.
+  template <class Text>
+  std::string joined(OutputFolder& folder, const char* extension, Text text_of) const {
     std::vector<std::string> files;
     for (std::size_t n = 0; n < layout.pieces.size(); ++n) files.push_back(path_of(n).filename());
-    std::string index = stem_ + (is_one_image_ ? ".pvti" : ".vtm");
-    folder.publish(index, is_one_image_ ? whole_image_index(layout, files) : multiblock_index(files));
-    return index;
+    folder.publish(stem_ + extension, text_of(files));
+    return stem_ + extension;
   }
-
- protected:
-  PieceFiles(const FieldLayout& pieces, const char* extension, bool is_one_image)
-      : layout(pieces), extension_(extension), is_one_image_(is_one_image) {}
 
   std::string name_of(std::size_t piece) const {
     return layout.pieces.size() == 1 ? stem_ + extension_ : fmt::format("{}_{}{}", stem_, piece, extension_);
@@ -78,13 +78,18 @@ class PieceFiles : public InstantFiles {
 
  private:
   std::string extension_, stem_;
-  bool is_one_image_;
   std::filesystem::path folder_;
 };
 
 class ImageFiles final : public PieceFiles {
  public:
-  explicit ImageFiles(const FieldLayout& pieces) : PieceFiles(pieces, ".vti", pieces.is_whole) {}
+  explicit ImageFiles(const FieldLayout& pieces) : PieceFiles(pieces, ".vti") {}
+
+  std::string end(OutputFolder& folder) override {
+    if (!layout.is_whole) return joined(folder, ".vtm", multiblock_index);
+    if (layout.pieces.size() == 1) return name_of(0);
+    return joined(folder, ".pvti", [&](const auto& files) { return whole_image_index(layout, files); });
+  }
 
   void save(const PieceData& piece) const override {
     const vtkSmartPointer<vtkImageData> image = image_of(layout, piece);
@@ -97,10 +102,11 @@ class ImageFiles final : public PieceFiles {
 
 class SurfaceFiles final : public PieceFiles {
  public:
-  SurfaceFiles(const FieldLayout& pieces, double level) : PieceFiles(pieces, ".vtp", false), level_(level) {}
+  SurfaceFiles(const FieldLayout& pieces, double level) : PieceFiles(pieces, ".vtp"), level_(level) {}
 
   std::string end(OutputFolder& folder) override {
-    return layout.pieces.size() == 1 ? name_of(0) : PieceFiles::end(folder);
+    if (layout.pieces.size() == 1) return name_of(0);
+    return joined(folder, ".pvtp", [&](const auto& files) { return surface_index(layout, files); });
   }
 
   void save(const PieceData& piece) const override {
@@ -113,11 +119,16 @@ class SurfaceFiles final : public PieceFiles {
     const vtkSmartPointer<vtkImageData> image = image_of(layout, piece);
     image->GetPointData()->SetActiveScalars(facts_of(Quantity::q_criterion).name);
     vtkNew<vtkContourFilter> contour;
-    // VTK's contours of a flat image would leave out the velocity.
-    vtkNew<vtkImageToStructuredGrid> flat;
-    flat->SetInputData(image);
-    image->GetDataDimension() == 3 ? contour->SetInputData(image)
-                                   : contour->SetInputConnection(flat->GetOutputPort());
+    if (image->GetDataDimension() == 3) {
+      contour->SetInputData(image);
+    } else {  // VTK's contours of a flat image would leave out the velocity
+      vtkNew<vtkImageToStructuredGrid> flat;
+      flat->SetInputData(image);
+      flat->Update();
+      flat->GetOutput()->GetPointData()->SetActiveScalars(facts_of(Quantity::q_criterion).name);
+      contour->SetInputData(flat->GetOutput());
+    }
+    contour->SetOutputPointsPrecision(vtkAlgorithm::SINGLE_PRECISION);
     contour->SetValue(0, level_);
     contour->ComputeNormalsOff();
     contour->Update();

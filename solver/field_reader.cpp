@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "geometry/statistics.hpp"
 #include "solver/averages.hpp"
 
 namespace bora {
@@ -34,13 +35,20 @@ std::vector<Material> materials_at(const Geometry& geometry, const Selection& se
   return materials;
 }
 
+bool is_covered(const Selection& selection, const Plan& plan) {
+  std::int64_t nodes = 0;
+  for (const Block& block : plan.decomposition.blocks)
+    nodes += selection.within(nodes_of(plan.grid(), block.box)).count();
+  return nodes == selection.nodes.count();
+}
+
 }  // namespace
 
 FieldLayout::FieldLayout(const Plan& plan, const View& view, std::vector<Quantity> wanted, Seams seams)
     : selection(plan.grid(), view),
       quantities(std::move(wanted)),
       doubles(plan.execution.precision == Precision::fp64),
-      is_whole(plan.decomposition.dropped == 0) {
+      is_whole(is_covered(selection, plan)) {
   std::ranges::sort(quantities);
   quantities.erase(std::unique(quantities.begin(), quantities.end()), quantities.end());
   for (const Quantity quantity : quantities) {

@@ -214,6 +214,23 @@ TEST_CASE("what a killed run wrote after its checkpoint is replaced, not repeate
   CHECK(killed.scratch.read("probes_wake.csv") == straight.scratch.read("probes_wake.csv"));
 }
 
+TEST_CASE("a series keeps one type of data when a restart's blocks leave holes, or cease to") {
+  Trial trial;
+  Setup setup = marked_box({128, 96, 0});
+  setup.bodies = {{"pond", circle(setup.domain.min + Vec{2, 2}, 1.4), Inside::fluid}};
+  for (std::int64_t step = 0; const int blocks : {1, 2, 0, 1}) {
+    trial.options.execution.blocks = blocks;
+    run_to(trial, setup, ++step);
+    if (step == 2) CHECK(trial.series().back().file.extension() == ".pvti");
+  }
+  const std::vector<Snapshot> series = trial.series();
+  REQUIRE(series.size() == 4);
+  for (const Snapshot& instant : series) {
+    CHECK(instant.file.extension() == ".vtm");
+    CHECK(std::ranges::count(instant.nodes, 1, &Node::material) >= 88);
+  }
+}
+
 TEST_CASE("a new run keeps the last one's checkpoint, which then still restarts") {
   Trial trial;
   const Setup setup = pulsing_channel();

@@ -62,10 +62,9 @@ TEST_CASE("any blocks give one image with every value at its coordinates", "[par
   CHECK(worst_misplacement(snapshot) < 1e-14);
 }
 
-TEST_CASE("dropped blocks and idle ranks lose no fluid from the output", "[parallel]") {
-  Trial trial;
-  trial.options.execution.blocks = 16;
-  Setup setup = marked_box({32, 32, 0});
+TEST_CASE("blocks that shrink to the fluid lose none of it from the output", "[parallel]") {
+  const Trial trial;
+  Setup setup = marked_box({128, 96, 0});
   setup.bodies = {{"pond", circle(setup.domain.min + Vec{2, 2}, 1.4), Inside::fluid}};
   trial.run(setup);
 
