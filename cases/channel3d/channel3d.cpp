@@ -11,15 +11,17 @@ int main(int argc, char** argv) {
   program.at_end(compare_with_simulation);
 
   return program.run(argc, argv, [&] {
+    static constexpr double reynolds = 178.12;
     bora::Setup setup;
     setup.domain = {.max = {2 * pi, 2, pi}, .spacing = 1.0 / resolution, .periodic = {true, false, true}};
     setup.scales = {.length = 1.0, .velocity = 15.7};  // the bulk velocity
-    setup.fluid = {.viscosity = 1 / 178.12, .acceleration = {1.0, 0.0, 0.0}};
-    setup.turbulence.model = bora::TurbulenceModel::wale;
-    // A power law, with slanted rolls that break down within a few time units.
+    setup.fluid = {.viscosity = 1 / reynolds, .acceleration = {1.0, 0.0, 0.0}};
+    // The bulk velocity takes about nine time units to settle, so it starts near its end: Reichardt's law of
+    // the wall, with slanted rolls that soon break down.
     setup.initial.velocity = [](bora::Vec at) {
-      const double y = at.y - 1, bump = 1 - y * y;
-      bora::Vec velocity{18.3 * std::pow(std::max(1 - std::abs(y), 0.0), 1 / 6.0), 0, 0};
+      const double y = at.y - 1, bump = 1 - y * y, plus = reynolds * std::max(1 - std::abs(y), 0.0);
+      bora::Vec velocity{2.44 * std::log1p(0.41 * plus) +
+                         7.8 * (1 - std::exp(-plus / 11) - plus / 11 * std::exp(-plus / 3))};
       for (const auto [along, across] : {std::array{0, 6}, {1, 4}, {2, -2}, {3, 8}, {5, -10}}) {
         const double phase = along * (at.x + 1) + across * at.z;
         velocity += bora::Vec{0, bump * bump * std::cos(phase), 4 * y * bump * std::sin(phase) / across};
@@ -27,8 +29,8 @@ int main(int argc, char** argv) {
       return velocity;
     };
     setup.initial.is_thread_safe = true;
-    setup.stop = bora::at_time(45);
-    setup.outputs = {bora::fields(), bora::Averaging{.start = 15, .steps = 128}};
+    setup.stop = bora::at_time(40);
+    setup.outputs = {bora::fields(), bora::Averaging{.start = 10, .steps = 256}};
     return setup;
   });
 }

@@ -2,7 +2,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "io/bora.hpp"
 #include "reference.hpp"
 
 int main(int argc, char** argv) {
@@ -10,10 +9,9 @@ int main(int argc, char** argv) {
   bora::Program program("rayleigh_benard", "Rayleigh-Bénard convection in 2D");
   const int& resolution = program.option("resolution", 64, "cells between the plates", bora::at_least(4));
   const double& rayleigh = program.option("rayleigh", 1e4, "Rayleigh number", bora::positive);
-
-  program.at_end([&](bora::Simulation& simulation) -> bora::Results {
-    if (!reference_nusselt.contains(rayleigh)) return {};
-    return {bora::compared("nusselt", simulation.heat_flows()[0].nusselt, reference_nusselt.at(rayleigh))};
+  const bool& onset = program.option("onset", false, "find the Rayleigh number at which rolls start to grow");
+  program.at_end([&](bora::Simulation& simulation) {
+    return onset ? compare_onset(simulation) : compare_nusselt(simulation, rayleigh);
   });
 
   return program.run(argc, argv, [&] {
@@ -22,15 +20,16 @@ int main(int argc, char** argv) {
     setup.domain = {
         .dimensions = 2, .max = {2 * pi / wavenumber, 1}, .spacing = 1.0 / resolution, .periodic = {true}};
     setup.scales = {.length = 1.0, .velocity = 1.0};
-    setup.fluid = {.viscosity = std::sqrt(prandtl / rayleigh)};
+    setup.fluid = {.viscosity = std::sqrt(prandtl / (onset ? critical_rayleigh : rayleigh))};
     setup.heat = {.diffusivity = setup.fluid.viscosity / prandtl, .expansion = 1.0, .gravity = {0.0, -1.0}};
-    setup.heat->initial = [](bora::Vec at) {
-      return 0.5 - at.y + 0.05 * std::cos(wavenumber * at.x) * std::sin(pi * at.y);
+    setup.heat->initial = [seed = onset ? 1e-5 : 0.05](bora::Vec at) {
+      return 0.5 - at.y + seed * std::cos(wavenumber * at.x) * std::sin(pi * at.y);
     };
     setup.initial.pressure = [](bora::Vec at) { return at.y * (1 - at.y) / 2 - 1.0 / 12; };
     setup.boundaries = {bora::wall(Face::ymin).at_temperature(0.5).named("hot"),
                         bora::wall(Face::ymax).at_temperature(-0.5).named("cold")};
-    setup.stop = bora::when_steady(1e-4);
+    setup.stop = onset ? bora::at_time(30) : bora::when_steady(1e-4);
+    if (onset) program.options().execution.precision = bora::Precision::fp64;
     setup.outputs = {bora::fields()};
     return setup;
   });

@@ -6,12 +6,13 @@
 #include "reference.hpp"
 
 int main(int argc, char** argv) {
-  using std::cos, std::sin;
+  using std::cos, std::sin, std::numbers::pi;
   bora::Program program("tgv3d", "Taylor-Green vortex");
   const int& resolution = program.option("resolution", 128, "cells along each side", bora::at_least(4));
   const double& reynolds = program.option("reynolds", 1600.0, "Reynolds number", bora::positive);
+  const bool& octant = program.option("octant", false, "the same flow in an eighth of the cube, by symmetry");
 
-  bora::Dissipation dissipation(0.2);
+  bora::Dissipation dissipation(0.09);
   program.while_running([&](bora::Simulation& simulation, double) { dissipation.observe(simulation); });
   program.at_end([&](bora::Simulation&) -> bora::Results {
     if (reynolds != 1600) return {};
@@ -20,8 +21,9 @@ int main(int argc, char** argv) {
 
   return program.run(argc, argv, [&] {
     bora::Setup setup;
-    setup.domain = bora::Domain::cube(2 * std::numbers::pi, resolution);
-    setup.domain.periodic = {true, true, true};
+    setup.domain = octant ? bora::Domain::cube(pi, resolution / 2) : bora::Domain::cube(2 * pi, resolution);
+    setup.domain.periodic.fill(!octant);
+    if (octant) setup.boundaries = {bora::symmetry(bora::Face::rest)};
     setup.scales = {.length = 1.0, .velocity = 1.0};
     setup.fluid = {.viscosity = 1.0 / reynolds};
     setup.initial.velocity = [](bora::Vec at) {
@@ -32,7 +34,8 @@ int main(int argc, char** argv) {
     };
     setup.initial.is_thread_safe = true;
     setup.stop = bora::at_time(20);
-    setup.outputs = {bora::fields(),
+    // The run pauses for the probe, which lets the dissipation be observed that often.
+    setup.outputs = {bora::fields(), bora::ProbeOutput{"inside", {{1, 1, 1}}, bora::every(0.1)},
                      bora::PictureOutput{bora::Quantity::vorticity, {}, {.slice = {{2, 0.8}}}}};
     return setup;
   });

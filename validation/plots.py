@@ -1,0 +1,81 @@
+"""One figure for each case: its curves if it has any, else its sweep, else its errors."""
+
+import io
+
+from findings import findings_in
+from matplotlib.figure import Figure
+from PIL import Image
+
+OURS, THEIRS, LIMIT = "#1f6fb4", "#222222", "#e4e9ee"
+
+
+def panels(figure, count):
+    return figure.subplots(1, count, squeeze=False)[0]
+
+
+def with_gaps(positions, values):
+    """A table may hold several profiles, one after the other."""
+    points = []
+    for point in zip(positions, values, strict=True):
+        if points and point[0] < points[-1][0]:
+            points.append((float("nan"),) * 2)
+        points.append(point)
+    return zip(*points, strict=True)
+
+
+def draw_curves(figure, runs):
+    names = list(runs[-1][1]["curves"])
+    for axes, name in zip(panels(figure, len(names)), names, strict=True):
+        tables = [(run, record["curves"][name]) for run, record in runs if name in record["curves"]]
+        finest = max((table for _, table in tables), key=lambda table: len(table["value"]))
+        axis = next(iter(finest))
+        every = len(finest[axis]) // 50 + 1
+        axes.plot(finest[axis], finest["reference"], "o", c=THEIRS, ms=3, markevery=every, label="reference")
+        for run, table in tables:
+            axes.plot(*with_gaps(table[axis], table["value"]), lw=1.2, label=run.options or "Bora")
+        axes.set(xlabel=axis, ylabel="velocity" if axis == "position" else name.removesuffix("_error"))
+        axes.legend(frameon=False, fontsize=8)
+
+
+def draw_sweep(figure, runs, option):
+    points = []
+    for run, record in runs:
+        words = run.options.split()
+        if run.tier == "full" and f"--{option}" in words:
+            points.append((float(words[words.index(f"--{option}") + 1]), findings_in(record, run)[0]))
+    if not points:
+        return draw_errors(figure, runs)
+    places, findings = zip(*points, strict=True)
+    (axes,) = panels(figure, 1)
+    axes.loglog(places, [finding.reference for finding in findings], "o", c=THEIRS, ms=4, label="reference")
+    axes.loglog(places, [finding.value for finding in findings], c=OURS, lw=1.2, label="Bora")
+    axes.set(xlabel=option, ylabel=findings[0].name)
+    axes.legend(frameon=False, fontsize=8)
+
+
+def draw_errors(figure, runs):
+    rows = [(run, finding) for run, record in runs for finding in findings_in(record, run)]
+    (axes,) = panels(figure, 1)
+    places, limits = range(len(rows)), [finding.limit or 0 for _, finding in rows]
+    axes.barh(places, [2 * limit for limit in limits], left=[-limit for limit in limits], color=LIMIT)
+    axes.plot([finding.error for _, finding in rows], places, "o", c=OURS)
+    axes.axvline(0, c=THEIRS, lw=0.8)
+    axes.set_yticks(places, [f"{finding.name} {run.options}".strip() for run, finding in rows], fontsize=8)
+    axes.set_xlabel("error, %, in the band of its limit")
+    axes.use_sticky_edges = False
+    axes.invert_yaxis()
+    figure.set_figheight(0.9 + 0.25 * len(rows))
+
+
+def write_plot(case, runs, path):
+    figure = Figure(figsize=(7, 3), layout="constrained")
+    if runs[-1][1]["curves"]:
+        draw_curves(figure, runs)
+    elif case.against:
+        draw_sweep(figure, runs, case.against)
+    else:
+        draw_errors(figure, runs)
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=100)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.open(picture).convert("RGB").quantize(64).save(path, optimize=True)  # a third of the size
