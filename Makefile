@@ -3,6 +3,7 @@
 -include config.mk
 
 CASE = cavity2d
+TIER = quick
 NP ?= 2
 BUILD_DIR ?= build
 DEPS ?= auto
@@ -29,7 +30,7 @@ programs := bora $(notdir $(patsubst %/,%,$(wildcard cases/*/)))
 with_tools = . "$(BUILD_DIR)/tools" &&
 build = $(with_tools) cmake --build "$(BUILD_DIR)" --parallel $(JOBS) --target
 
-.PHONY: programs python install package deps run link test format lint clean help $(programs)
+.PHONY: programs python install package deps run link test validate format lint clean help $(programs)
 .NOTPARALLEL:
 
 programs python $(programs): deps
@@ -53,6 +54,9 @@ test: deps
 	@$(with_tools) ctest --test-dir "$(BUILD_DIR)" --output-on-failure --no-tests=error $(if $(TESTS),-R '$(TESTS)')
 	@grep '^SKIPPED (' "$(BUILD_DIR)/Testing/Temporary/LastTest.log" | sort -u
 
+validate: programs
+	@$(with_tools) . "$(BUILD_DIR)/activate" && python3 -B validation/validate.py $(TIER) $(ONLY)
+
 install: programs
 	@$(with_tools) cmake --install "$(BUILD_DIR)" --prefix "$(patsubst ~%,$(HOME)%,$(PREFIX))"
 
@@ -72,6 +76,7 @@ help:
 	@echo "make         build the programs into $(BUILD_DIR)/bin (make NAME builds one)"
 	@echo "make run     build and run a case [CASE=cavity2d NP=2 ARGS='--steps 100']"
 	@echo "make test    build and run the tests [TESTS=regex]"
+	@echo "make validate  compare the cases with published values [TIER=quick|full ONLY=tgv3d]"
 	@echo "make python  build the Python package, for $(BUILD_DIR)/bin/bora-python"
 	@echo "make install copy the programs, libraries and headers [PREFIX=~/.local]; make package makes an archive"
 	@echo "make deps    install what the profile needs [DEPS=auto|system|conda|apt]"

@@ -24,10 +24,14 @@ def rows_of(run, record):
     if record is None:
         return [row(options, "", "not run", *[""] * 5)]
     cells = " × ".join(str(count) for count in record["grid"])
-    place = "CPU, quick tier" if run.tier == "quick" else f"{record['device'].upper()}, {record['seconds']:.0f} s"
+    place = (
+        "CPU, quick tier" if run.tier == "quick" else f"{record['device'].upper()}, {record['seconds']:.0f} s"
+    )
     rows = []
     for finding in findings_in(record, run):
-        numbers = ("", "") if finding.reference is None else (f"{finding.reference:.5g}", f"{finding.value:.5g}")
+        numbers = (
+            ("", "") if finding.reference is None else (f"{finding.reference:.5g}", f"{finding.value:.5g}")
+        )
         start = ("", "", "") if rows else (options, cells, place)
         rows.append(row(*start, f"`{finding.name}`", *numbers, finding.error_text, limit_text(finding)))
     return rows
@@ -48,7 +52,9 @@ def write_page(cases, folder, docs):
     done = [(case, run, record) for case, runs in all_runs for run, record in runs if record]
     judged = [(case, it) for case, run, record in done for it in findings_in(record, run) if it.limit]
     missed = dict.fromkeys(f"[{case.name}](#{case.name})" for case, it in judged if not it.holds)
-    verdict = f"{sum(it.holds for _, it in judged)} of the {len(judged)} results that have a limit are within it."
+    verdict = (
+        f"{sum(it.holds for _, it in judged)} of the {len(judged)} results that have a limit are within it."
+    )
     gpus = sorted({record["device_name"] for _, _, record in done if record["device"] == "gpu"})
     text = Template(Path(__file__).with_name("page.md").read_text(encoding="utf-8")).substitute(
         verdict=verdict + (f" The others are in {', '.join(missed)}." if missed else ""),

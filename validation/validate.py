@@ -36,7 +36,9 @@ def main():
     known = dict.fromkeys(case.name for case, _ in runs)
     for name in arguments.cases:
         if name not in known:
-            parser.error(f'The tier {arguments.tier} has no case "{name}". It has: {", ".join(known) or "none"}.')
+            parser.error(
+                f'The tier {arguments.tier} has no case "{name}". It has: {", ".join(known) or "none"}.'
+            )
 
     chosen = [(case.command(run), run) for case, run in runs if case.name in (arguments.cases or known)]
     failures = sum(not holds(command, run) for command, run in chosen)

@@ -19,7 +19,8 @@ inline bora::Results compare_nusselt(bora::Simulation& simulation, double raylei
   return {bora::compared("nusselt", simulation.heat_flows()[0].nusselt, reference_nusselt.at(rayleigh))};
 }
 
-/// Of faint rolls, over the last half of a run as long as `like`'s, with a Rayleigh number `factor` times its.
+/// Of faint rolls, over the last half of a run as long as `like`'s, with a Rayleigh number `factor` times
+/// its.
 inline double growth_rate(const bora::Simulation& like, double factor) {
   bora::Setup setup = like.plan().setup;
   setup.heat->expansion *= factor;

@@ -47,3 +47,8 @@ inline const bora::Curve spectral{
     {19.2, 0.002162}, {19.3, 0.002120}, {19.4, 0.002080}, {19.5, 0.002041}, {19.6, 0.002004},
     {19.7, 0.001968}, {19.8, 0.001934}, {19.9, 0.001902}, {19.99, 0.001873}};
 // clang-format on
+
+inline bora::Results compare_with_spectral(const bora::Curve& dissipation, double reynolds) {
+  if (reynolds != 1600) return {};
+  return {bora::curve_error("dissipation_error", "time", dissipation, spectral, spectral_peak)};
+}

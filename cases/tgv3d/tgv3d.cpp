@@ -14,10 +14,7 @@ int main(int argc, char** argv) {
 
   bora::Dissipation dissipation(0.09);
   program.while_running([&](bora::Simulation& simulation, double) { dissipation.observe(simulation); });
-  program.at_end([&](bora::Simulation&) -> bora::Results {
-    if (reynolds != 1600) return {};
-    return {bora::curve_error("dissipation_error", "time", dissipation.curve(), spectral, spectral_peak)};
-  });
+  program.at_end([&](bora::Simulation&) { return compare_with_spectral(dissipation.curve(), reynolds); });
 
   return program.run(argc, argv, [&] {
     bora::Setup setup;
