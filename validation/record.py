@@ -33,7 +33,7 @@ def read_curve(path):
 
 
 def record(command, folder):
-    """Returns the record, which it also writes into `folder`. The run's own files go under output/validation."""
+    """Returns the record, and writes it into `folder`. The run's own files go under output/validation."""
     name = name_of(command)
     output = Path("output/validation", name)
     run = subprocess.run(

@@ -44,18 +44,20 @@ CASES = [
     ),
     Case(
         "cavity2d",
-        "The lid-driven square at Re 1000, against Botella and Peyret's (1998) velocities on both centre lines.",
+        "The lid-driven square at Re 1000, against Botella and Peyret's (1998) velocities on both centre "
+        "lines.",
         [quick(relative_l2_error=0.5), full("--resolution 256", relative_l2_error=0.5)],
     ),
     Case(
         "cavity3d",
-        "The lid-driven cube at Re 1000, against Albensoeder and Kuhlmann's (2005) velocities on two centre lines.",
+        "The lid-driven cube at Re 1000, against Albensoeder and Kuhlmann's (2005) velocities on two centre "
+        "lines.",
         [full(relative_l2_error=2)],
     ),
     Case(
         "cylinder2d",
-        "Schäfer and Turek's (1996) cylinder in a channel, against the converged values of Nabh (1998) at Re 20 "
-        "and of FeatFlow at Re 100.",
+        "Schäfer and Turek's (1996) cylinder in a channel, against the converged values of Nabh (1998) at "
+        "Re 20 and of FeatFlow at Re 100.",
         [
             quick("--resolution 20", cd=0.5, cl=None, pressure_difference=2),
             full(cd=0.2, cl=1.5, pressure_difference=0.5),
@@ -97,28 +99,29 @@ CASES = [
     ),
     Case(
         "rayleigh_benard",
-        "Air that is heated from below, against the onset of linear theory and Clever and Busse's (1974) Nusselt "
-        "numbers.",
+        "Air that is heated from below, against the onset of linear theory and Clever and Busse's (1974) "
+        "Nusselt numbers.",
         [quick("--onset --resolution 32", critical_rayleigh=1), full("--onset", critical_rayleigh=1)]
         + [full(f"--rayleigh {rayleigh}", nusselt=1) for rayleigh in ("2500", "5000", "1e4", "2e4", "5e4")],
         against="rayleigh",
     ),
     Case(
         "tgv3d",
-        "The Taylor-Green vortex at Re 1600, against the dissipation of a spectral run on 512³ modes (van Rees et "
-        "al. 2011). The error is the largest at any time, over the spectral peak.",
+        "The Taylor-Green vortex at Re 1600, against the dissipation of a spectral run on 512³ modes (van "
+        "Rees et al. 2011). The error is the largest at any time, over the spectral peak.",
         [full("--resolution 512", dissipation_error=2)],
     ),
     Case(
         "channel3d",
-        "A turbulent channel at Re_τ 178, against Moser, Kim and Mansour (1999). The mean velocity's error is the "
-        "largest in any layer of cells, and so is that of the streamwise rms, which is taken over its peak.",
+        "A turbulent channel at Re_τ 178, against Moser, Kim and Mansour (1999). The mean velocity's error "
+        "is the largest in any layer of cells, and so is that of the streamwise rms, which is taken over "
+        "its peak.",
         [full(mean_velocity_error=3, rms_error=None, peak_rms=7)],
     ),
     Case(
         "ahmed3d",
-        "The Ahmed body with a 25° slant at Re 4.29e6, against the wind tunnels of Ahmed, Ramm and Faltin (1984) "
-        "and of Meile et al. (2011, at Re 2.78e6).",
+        "The Ahmed body with a 25° slant at Re 4.29e6, against the wind tunnels of Ahmed, Ramm and Faltin "
+        "(1984) and of Meile et al. (2011, at Re 2.78e6).",
         [full(cd_against_ahmed=15, cd_against_meile=15)],
     ),
 ]

@@ -14,15 +14,14 @@ int main(int argc, char** argv) {
   return program.run(argc, argv, [&] {
     constexpr double speed = 60;
     bora::Setup setup;
-    setup.domain = {
-        .min = {-1.4, 0, -0.935}, .max = {3.8, 1.4, 0.935}, .spacing = ahmed::length / resolution};
+    setup.domain = {.min = {-1.2, 0, -1.2}, .max = {3.0, 1.6, 1.2}, .spacing = ahmed::length / resolution};
     setup.scales = {.length = ahmed::length, .velocity = speed};
     setup.fluid = {.viscosity = speed * ahmed::length / reynolds, .density = 1.2};
     setup.bodies = {
         {.name = "ahmed", .region = ahmed::body(slant), .reference_area = ahmed::width * ahmed::height}};
     setup.boundaries = {bora::inlet(Face::xmin, {speed, 0.0, 0.0}), bora::outlet(Face::xmax).with_sponge(0.4),
                         bora::wall(Face::ymin).named("floor"), bora::free_slip(Face::rest)};
-    setup.stop = bora::at_time(16 * ahmed::length / speed);
+    setup.stop = bora::at_time(12 * ahmed::length / speed);
     setup.outputs = {bora::fields()};
     return setup;
   });

@@ -1,4 +1,4 @@
-// Darcy-Forchheimer drag, -(k + q |u|) u, with each cell's own k and q. The velocity in it is solved for
+// Darcy-Forchheimer drag, -(k + q ρ|u|) u, with each cell's own k and q. The velocity in it is solved for
 // (Guo and Zhao 2002), so that any permeability is stable.
 #pragma once
 
@@ -29,7 +29,7 @@ struct PorousModel : PorousBase<S> {
   static BORA_PORTABLE void collide(State<T> state, T keep, const Coefficients<Real>& coefficients,
                                     Sets<T>& f) {
     std::array<T, dimensions> u;
-    const T drag = mad(state.extra(1), speed(state, coefficients, u), state.extra(0));
+    const T drag = mad(state.extra(1), mass_flux(state, coefficients, u), state.extra(0));
     unroll<dimensions>(
         [&]<int A>() { state.velocity(A) = mad(constant<T>(-0.5) * drag, u[A], state.velocity(A)); });
     Base::collide(state, keep, coefficients, f);
@@ -49,7 +49,7 @@ struct PorousModel : PorousBase<S> {
     unroll<2>([&]<int N>() { state.extra(N) = sums.extra(N); });
     std::array<T, dimensions> free;
     const T half = scaled_add(0.25, state.extra(0), constant<T>(0.5));
-    const T quadratic = constant<T>(0.5) * state.extra(1) * speed(state, coefficients, free);
+    const T quadratic = constant<T>(0.5) * state.extra(1) * mass_flux(state, coefficients, free);
     const T share = Math::reciprocal(half + Math::root(mad(half, half, quadratic)));
     unroll<dimensions>(
         [&]<int A>() { state.velocity(A) = mad(share, free[A], T(coefficients.acceleration[A] / 2)); });
@@ -59,23 +59,25 @@ struct PorousModel : PorousBase<S> {
   static BORA_PORTABLE Vec3<Real> acceleration(const State<Real>& state,
                                                const Coefficients<Real>& coefficients) {
     std::array<Real, dimensions> u;
-    const Real drag = mad(state.extra(1), speed(state, coefficients, u), state.extra(0));
+    const Real drag = mad(state.extra(1), mass_flux(state, coefficients, u), state.extra(0));
     Vec3<Real> whole = coefficients.acceleration;
     unroll<dimensions>([&]<int A>() { whole[A] -= drag * u[A]; });
     return whole;
   }
 
  private:
-  /// The fluid's velocity, and its magnitude.
+  /// Also gives the fluid's velocity. With the mass flux in place of the speed, a zone's loss does not depend
+  /// on how much that loss compresses the fluid.
   template <class T, class Real>
-  static BORA_PORTABLE T speed(const State<T>& state, const Coefficients<Real>& coefficients,
-                               std::array<T, dimensions>& u) {
+  static BORA_PORTABLE T mass_flux(const State<T>& state, const Coefficients<Real>& coefficients,
+                                   std::array<T, dimensions>& u) {
     T squared = constant<T>(0);
     unroll<dimensions>([&]<int A>() {
       u[A] = state.velocity(A) - T(coefficients.acceleration[A] / 2);
       squared = mad(u[A], u[A], squared);
     });
-    return Arithmetic<T>::root(squared);
+    const T speed = Arithmetic<T>::root(squared);
+    return mad(state.excess(), speed, speed);
   }
 };
 

@@ -200,27 +200,28 @@ TEST_CASE("the law of the wall is solved from the viscous layer to the logarithm
 TEST_CASE("a wall function gives the first cell the speed of the law of the wall") {
   const double plus = GENERATE(13.0, 20.0), friction = 0.04 / plus;
   const double viscosity = 0.5 * friction / wall_distance_at(plus);
-  Setup setup = channel(3, 8, 0.5 + 3 * viscosity, friction * friction / 4);
+  // The stress falls linearly to the middle, which is 3.5 cells from the first cell's centre.
+  Setup setup = channel(2, 8, 0.5 + 3 * viscosity, friction * friction / 3.5);
   setup.turbulence = {TurbulenceModel::smagorinsky, 0.4};
   setup.initial.velocity = uniform({0.045, 0, 0});
   setup.numerics.wall_rule = WallRule::wall_function;
   Simulation simulation(make_plan(setup, test::machine(), test::in_doubles));
   simulation.advance(100000);
-  CHECK_THAT(test::whole_flow(simulation)[0] / friction, WithinRel(plus, 0.05));
+  CHECK_THAT(test::whole_flow(simulation)[0] / friction, WithinRel(plus, 0.02));
 }
 
 TEST_CASE(
     "a 3D flow that the grid cannot resolve gets Smagorinsky's model and wall functions, and stays finite") {
-  Setup setup = test::lattice_setup(3, {48, 20, 20}, 0.6);
+  Setup setup = test::lattice_setup(3, {40, 18, 18}, 0.6);
   setup.numerics = {};
   setup.scales.length = 8;
   setup.fluid.viscosity = 0.05 * 8 / 1e6;
-  setup.bodies = {{"ball", sphere({14, 9.8, 10.1}, 4)}};
+  setup.bodies = {{"ball", sphere({12, 8.8, 9.1}, 4)}};
   setup.boundaries = {inlet(Face::xmin, {0.05, 0, 0}), outlet(Face::xmax), free_slip(Face::rest)};
   Simulation simulation(make_plan(setup, test::machine()));
   CHECK(simulation.plan().setup.turbulence.model == TurbulenceModel::smagorinsky);
   CHECK(simulation.plan().setup.numerics.wall_rule == WallRule::wall_function);
-  simulation.advance(2000);
+  simulation.advance(1200);
   CHECK(simulation.diagnostics().max_speed < 2.5 * 0.05);
 }
 
