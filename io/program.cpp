@@ -15,7 +15,8 @@ Program::Program(std::string name, const std::string& description)
 int Program::run(int argc, char** argv, const std::function<Setup()>& make_setup) {
   options_.add_to(command_line_);
   return run_command(argc, argv, command_line_, [&] {
-    run_case(name_, make_setup(), options_, hooks_);
+    Setup setup = make_setup();  // first, since it may change the options
+    run_case(name_, std::move(setup), options_, hooks_);
     return static_cast<int>(ExitStatus::finished);
   });
 }

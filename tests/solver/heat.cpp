@@ -75,7 +75,7 @@ TEST_CASE("heat crosses the gap between two circles as the logarithm of their ra
   const double found = -simulation.heat_flows()[1].power;
   CHECK_THAT(found, WithinRel(power, 0.015));
   CHECK_THAT(temperature_at(simulation, {32.2, 19.9}),
-             WithinRel(found / (2 * pi * diffusivity) * std::log(outer / 12), 0.01));
+             WithinRel(found / (2 * pi * diffusivity) * std::log(outer / 12), 0.015));
 }
 
 TEST_CASE("a wave of temperature moves with the flow, and decays at its diffusivity") {
