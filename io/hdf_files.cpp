@@ -8,9 +8,23 @@ namespace {
 
 using Type = Hdf5File::Type;
 
+/// VTK misreads an image that is flat along y, and ParaView 5.11 crashes on one that is flat along y or z. So
+/// such an image is stored twice, this share of a spacing apart.
+constexpr double layer_gap = 1e-3;
+
+Box layers_of(const Box& nodes) {
+  return {{}, {1, nodes.size().y == 1 ? 2 : 1, nodes.size().z == 1 ? 2 : 1}};
+}
+
 class HdfFiles final : public InstantFiles {
  public:
-  HdfFiles(const FieldLayout& layout, Communicator ranks) : layout_(layout), ranks_(std::move(ranks)) {}
+  HdfFiles(const FieldLayout& layout, Communicator ranks)
+      : layout_(layout),
+        ranks_(std::move(ranks)),
+        layers_(layers_of(layout.selection.nodes)),
+        whole_{{}, upper(layout.selection.nodes.max, layers_.max)} {}
+
+  std::int64_t copies() const override { return layers_.count(); }
 
   void begin(OutputFolder& folder, const std::string& stem) override {
     name_ = stem + ".hdf";  // the only extension that ParaView 5.11 knows
@@ -39,11 +53,9 @@ class HdfFiles final : public InstantFiles {
  private:
   void lay_out() {
     const Selection& selection = layout_.selection;
-    Index size = selection.nodes.size();
-    // VTK reads a flat image only if it is flat along its third axis, so a slice across y is turned.
-    const bool turned = size.y == 1 && size.z > 1;
-    if (turned) std::swap(size.y, size.z);
-    const double sine = turned ? 1 : 0, cosine = 1 - sine;
+    const Index size = whole_.size();
+    std::vector spacings(3, selection.spacing);
+    for (int axis = 0; axis < 3; ++axis) spacings[axis] *= layers_.max[axis] > 1 ? layer_gap : 1;
 
     Hdf5File file(path_, Hdf5File::Mode::create);
     const std::string root = "/VTKHDF", points = root + "/PointData";
@@ -55,14 +67,12 @@ class HdfFiles final : public InstantFiles {
                        std::vector<std::int64_t>{0, size.x - 1, 0, size.y - 1, 0, size.z - 1});
     file.set_attribute(root, "Origin",
                        std::vector{selection.origin.x, selection.origin.y, selection.origin.z});
-    file.set_attribute(root, "Spacing", std::vector(3, selection.spacing));
-    file.set_attribute(root, "Direction", std::vector<double>{1, 0, 0, 0, cosine, 0 - sine, 0, sine, cosine});
+    file.set_attribute(root, "Spacing", spacings);
+    file.set_attribute(root, "Direction", std::vector<double>{1, 0, 0, 0, 1, 0, 0, 0, 1});
 
     const auto add = [&](const char* name, Type type, int components) {
       Hdf5File::Shape shape;
-      for (int axis = 2; axis >= 0; --axis) {
-        if (size[axis] > 1 || axis == 0) shape.push_back(size[axis]);
-      }
+      for (int axis = 2; axis >= 0; --axis) shape.push_back(size[axis]);
       if (components > 1) shape.push_back(components);
       return file.add_array(points + "/" + name, type, shape);
     };
@@ -77,22 +87,23 @@ class HdfFiles final : public InstantFiles {
   /// In runs that are as long as the piece allows.
   void write_array(const SharedFile& file, std::int64_t start, const Box& nodes, const std::byte* values,
                    std::int64_t node_bytes) const {
-    const Box& whole = layout_.selection.nodes;
     Box starts = nodes;
     std::int64_t run_bytes = node_bytes;
     for (int axis = 0; axis < 3; ++axis) {
       run_bytes *= nodes.size()[axis];
       starts.max[axis] = starts.min[axis] + 1;
-      if (nodes.size()[axis] < whole.size()[axis]) break;
+      if (nodes.size()[axis] < whole_.size()[axis]) break;
     }
     for_each_cell(starts, [&](Index node) {
-      file.write(start + whole.offset(node) * node_bytes,
-                 {values + nodes.offset(node) * node_bytes, static_cast<std::size_t>(run_bytes)});
+      const std::span run(values + nodes.offset(node) * node_bytes, static_cast<std::size_t>(run_bytes));
+      for_each_cell(layers_,
+                    [&](Index layer) { file.write(start + whole_.offset(node + layer) * node_bytes, run); });
     });
   }
 
   const FieldLayout& layout_;
   Communicator ranks_;
+  Box layers_, whole_;
   std::string name_;
   std::filesystem::path path_;
   std::vector<std::int64_t> offsets_;  ///< in the file, of each quantity and then of the materials

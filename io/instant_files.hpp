@@ -17,6 +17,8 @@ class InstantFiles {
   InstantFiles& operator=(const InstantFiles&) = delete;
   virtual ~InstantFiles() = default;
 
+  /// How many times the files hold each node of the layout.
+  virtual std::int64_t copies() const { return 1; }
   /// Collective. `stem` starts the name of each file, from the output folder.
   virtual void begin(OutputFolder& folder, const std::string& stem) = 0;
   /// Runs on any thread, beside the saving of other pieces.

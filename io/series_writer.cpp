@@ -30,7 +30,6 @@ struct Series {
   Schedule schedule;
   FieldLayout layout;
   bool is_main = false;
-  bool is_bulky = true;  ///< whether its files hold every node of the layout
 };
 
 class SeriesWriter final : public Writer {
@@ -50,7 +49,7 @@ class SeriesWriter final : public Writer {
   std::int64_t bytes() const override {
     std::int64_t nodes = 0;
     for (const Piece& piece : series_.layout.pieces) nodes += piece.nodes.count();
-    return series_.is_bulky ? nodes * (series_.layout.node_bytes() + std::int64_t{sizeof(Material)}) : 0;
+    return files_->copies() * nodes * (series_.layout.node_bytes() + std::int64_t{sizeof(Material)});
   }
 
   void write(Simulation& simulation, OutputFolder& folder) override {
@@ -126,8 +125,7 @@ std::unique_ptr<Writer> make_writer(const SurfaceOutput& output, const std::stri
       .index = name + ".pvd",
       .subfolder = name,
       .schedule = output.schedule,
-      .layout = FieldLayout(plan, output.view, {Quantity::velocity, Quantity::q_criterion}, Seams::shared),
-      .is_bulky = false};
+      .layout = FieldLayout(plan, output.view, {Quantity::velocity, Quantity::q_criterion}, Seams::shared)};
   return std::make_unique<SeriesWriter>(
       std::move(series), plan, [&](const FieldLayout& layout) { return surface_files(layout, level); });
 }

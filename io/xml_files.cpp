@@ -104,6 +104,8 @@ class SurfaceFiles final : public PieceFiles {
  public:
   SurfaceFiles(const FieldLayout& pieces, double level) : PieceFiles(pieces, ".vtp"), level_(level) {}
 
+  std::int64_t copies() const override { return 0; }
+
   std::string end(OutputFolder& folder) override {
     if (layout.pieces.size() == 1) return name_of(0);
     return joined(folder, ".pvtp", [&](const auto& files) { return surface_index(layout, files); });
