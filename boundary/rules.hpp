@@ -98,24 +98,30 @@ class CellRules {
     const Real flux = 3 * w * (1 + state_.excess());  // turns a speed along c into a population
     const Real odd = leaving(opposite(link.direction)) - leaving(link.direction) +
                      flux * dot(c, Sc::acceleration(state_, coefficients_));
-    const Real relaxed = (1 - keep_) * Real(4.5) * w * stress_along(c);
+    const Vector pull = (1 - keep_) * Real(4.5) * w * stress_times(c);
+    const Real relaxed = dot(c, pull);
     if (link.rule != Rule::two_cell) return (q * odd + (1 - q) * relaxed - 2 * flux * wall) / (1 + q);
 
     const Real stiffness = Real(0.01) * link.stiffness;
     const Real kappa = (2 * q > stiffness ? stiffness / q : 2) / (1 + q);
-    const Real here = dot(c, velocity_of(state_, coefficients_));
-    if (is_cut(opposite(link.direction)))
-      return odd + (1 - kappa * q) * relaxed + kappa * flux * (here - wall);
+    const Vector u = velocity_of(state_, coefficients_);
+    const Real here = dot(c, u);
+    // Collision relaxes the third-order moments too. Left so, they would suck fluid into a sheared wall.
+    const Real undone = odd + relaxed + 2 * dot(u, pull) - 3 * here * relaxed;
+    if (is_cut(opposite(link.direction))) return undone + kappa * (flux * (here - wall) - q * relaxed);
     const Real behind = dot(c, velocity_of(neighbour(opposite(link.direction)), coefficients_));
-    return odd + (1 - kappa * q * (1 + q)) * relaxed + kappa * flux * (here + q * q * (behind - here) - wall);
+    return undone + kappa * (flux * (here + q * q * (behind - here) - wall) - q * (1 + q) * relaxed);
   }
 
-  /// c · S · c
-  BORA_PORTABLE Real stress_along(Vector c) const {
-    Real sum = 0;
-    unroll<Sc::dimensions>([&]<int A>() { sum += c[A] * c[A] * state_.normal(A); });
-    for_each_pair<Sc::dimensions>([&]<int A, int B>() { sum += 2 * c[A] * c[B] * state_.shear(A, B); });
-    return sum;
+  /// S · c
+  BORA_PORTABLE Vector stress_times(Vector c) const {
+    Vector product;
+    unroll<Sc::dimensions>([&]<int A>() { product[A] = state_.normal(A) * c[A]; });
+    for_each_pair<Sc::dimensions>([&]<int A, int B>() {
+      product[A] += state_.shear(A, B) * c[B];
+      product[B] += state_.shear(A, B) * c[A];
+    });
+    return product;
   }
 
   /// c · u, for the part of the cell's velocity u that runs along the surface.
@@ -176,7 +182,7 @@ class CellRules {
     const Real w = S::template weight<Real>(link.direction), g = pick(g_, opposite(link.direction));
     const Vector c = cast<Real>(step_of(link.direction)), n = link.normal<Real>();
     const Real stretch =
-        stress_along(n) * (Sc::dimensions * dot(c, n) * dot(c, n) - dot(c, c)) / (Sc::dimensions - 1);
+        dot(n, stress_times(n)) * (Sc::dimensions * dot(c, n) * dot(c, n) - dot(c, c)) / (Sc::dimensions - 1);
     // Nothing upstream holds fluid that enters, so its speed along the opening would feed on itself.
     const Real inflow = dot(velocity_of(state_, coefficients_), n);
     const Real swirl = inflow > 0 ? 6 * inflow * speed_along_surface(link) : 0;

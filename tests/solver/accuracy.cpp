@@ -35,7 +35,9 @@ double taylor_green_error(Lattice lattice, int a, int b, int resolution) {
   };
   setup.initial = {vortex, [=](Vec at) { return (std::cos(2 * at[a]) + std::cos(2 * at[b])) / 4; }};
   Simulation simulation(make_plan(setup, test::machine(), in_doubles));
-  simulation.advance(resolution * resolution / 4);
+  // The initial stress comes from differences, which leaves a fourth-order error of the other sign. The
+  // scheme's own error grows with time, and must outweigh it.
+  simulation.advance(std::int64_t{resolution} * resolution);
   return error_against(simulation,
                        [&](Vec at) { return std::exp(-2 * viscosity * simulation.time()) * vortex(at); });
 }
