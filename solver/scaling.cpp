@@ -123,18 +123,24 @@ Demands demands_of(const Plan& plan) {
   const Grid& grid = plan.grid();
   const Setup& setup = plan.setup;
   Demands demands;
-  double wall_links = 0, inflow_speed = 0, acceleration = 0, drag = 0;
+  double wall_links = 0, inflow_speed = 0, acceleration = 0, drag = 0, inflow = 0, outlet_area = 0;
   for (const Surface& surface : plan.surfaces) {
     const SurfaceFacts& facts = surface.facts;
     demands.peak_speed = std::max(demands.peak_speed, facts.peak_speed);
     if (surface.is<Wall>())
       wall_links += static_cast<double>(plan.report.surfaces.at(surface.material).links);
+    if (surface.sets_pressure()) outlet_area += facts.area;
     if (!surface.is<Inlet>()) continue;
+    inflow += facts.peak_speed * facts.area;
     inflow_speed = std::max(inflow_speed, facts.peak_speed);
     acceleration = std::max(acceleration, facts.peak_acceleration);
     drag = std::max(drag, porous_loss(setup, facts.mean_velocity));
   }
   if (plan.openings().empty()) return demands;
+
+  // Outlets that are clearly narrower than the inlets carry the fastest flow.
+  if (outlet_area > 0) inflow_speed = std::max(inflow_speed, 0.9 * inflow / outlet_area);
+  demands.peak_speed = std::max(demands.peak_speed, inflow_speed);
 
   // The loss in a pipe as long as the domain, with the fluid's ratio of volume to wall area.
   const double length =
