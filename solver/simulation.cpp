@@ -35,10 +35,8 @@ std::string divergence_message(const Plan& plan, std::int64_t step, std::int64_t
   }
   return fmt::format(
       "The flow diverged by step {} (t = {:g} s); the first bad cell is at {} m. The relaxation time is "
-      "{:.5g} and "
-      "the Mach number {:.2g}. Raise the resolution, lower the Reynolds number or the lattice velocity, or "
-      "try the "
-      "one-cell wall rule{}{}.",
+      "{:.5g} and the Mach number {:.2g}. Raise the resolution, lower the Reynolds number or the lattice "
+      "velocity, or try the one-cell wall rule{}{}.",
       step, static_cast<double>(step) * plan.units.time, place, plan.relaxation_time, plan.mach,
       plan.setup.turbulence.model == TurbulenceModel::none
           ? " or a turbulence model (--turbulence smagorinsky)"
