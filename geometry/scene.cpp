@@ -117,10 +117,11 @@ const DiscSurface* Scene::disc_over(Vec point, Vec wall_normal) const {
   for (std::size_t n = discs.size(); n-- > 0;) {
     const auto& [centre, normal, radius] = discs[n].disc;
     const double along = dot(point - centre, normal);
-    // Caps are not quite flat, and users round their centres.
     if (disc_is_sheet[n] || std::abs(along) > std::max(3 * grid.spacing, 0.1 * radius)) continue;
     if (norm(point - centre - along * normal) > radius + 1e-3 * grid.spacing) continue;
-    if (std::abs(dot(wall_normal, normal)) > 0.8) return &discs[n];
+    // Caps are not quite flat, and users round their centres. But a wall that tapers towards a cap is a wall.
+    const double least_cosine = std::abs(along) < 0.1 * radius ? 0.8 : 0.97;
+    if (std::abs(dot(wall_normal, normal)) > least_cosine) return &discs[n];
   }
   return nullptr;
 }
