@@ -58,6 +58,15 @@ class CellRules {
     return 0;
   }
 
+  /// Gives the cell the stress of the eddies that a wall function stands for. A collision at a rate near 2
+  /// turns what is added round, and passes half of it on.
+  BORA_PORTABLE void add_wall_eddies(SumsOf<Sc, Real>& sums) const {
+    for_each_direction<S>([&]<int I>() {
+      const Vector c = cast<Real>(step_of(I));
+      Sc::add_population(I, Real(18 * S::weight(I)) * dot(c, wall_normal_) * dot(c, missing_stress_), sums);
+    });
+  }
+
   /// The density less one where a link meets its surface.
   BORA_PORTABLE Real excess_at(const Link& link) const {
     if (is_cut(opposite(link.direction))) return state_.excess();
@@ -146,7 +155,10 @@ class CellRules {
       n = next.normal<Real>();
     }
     const Vector u = velocity_of(state_, coefficients_), along = u - dot(u, n) * n;
-    gradient_ = wall_law_gradient(std::sqrt(dot(along, along)), nearest, coefficients_);
+    const WallLaw<Real> law = wall_law(std::sqrt(dot(along, along)), nearest, coefficients_);
+    gradient_ = law.gradient;
+    wall_normal_ = n;
+    missing_stress_ = (1 + state_.excess()) * law.missing_friction * along;
   }
 
   /// c · u, for the velocity u at which a wall with a wall function slips.
@@ -194,7 +206,8 @@ class CellRules {
   const Coefficients<Real>& coefficients_;
   CellState state_;
   Real keep_;
-  Real gradient_ = 0;    ///< of the velocity beside a wall function, over the cell's speed
+  Real gradient_ = 0;  ///< of the velocity beside a wall function, over the cell's speed
+  Vector wall_normal_, missing_stress_;
   Sets f_;               ///< after collision
   Populations<Real> g_;  ///< before it, beside a pressure opening
   Real shortfall_ = 0;   ///< the share by which the populations from that opening must grow
@@ -214,6 +227,7 @@ struct CorrectCells {
     const BoundaryCell cell = cells[i];
     const CellRules<Sc> rules(cell, input, coefficients);
     typename Sc::CellCorrection correction{Sc::template blank_correction<Real>()};
+    if (cell.has_wall_law) rules.add_wall_eddies(correction.sums);
     for (std::uint32_t k = 0; k < cell.link_count; ++k) {
       const Link link = rules.link(k);
       if constexpr (Sc::has_scalar) {
