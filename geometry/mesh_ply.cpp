@@ -100,6 +100,7 @@ class Numbers {
     double value = 0;
     if (!is_text_) {
       if (std::ssize(bytes_) < type.bytes) throw InputError(truncated);
+      // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the type knows its size
       type.decode(bytes_.data(), swap_, {&value, 1});
       bytes_.remove_prefix(type.bytes);
     } else if (!parse_number(take_word(lines_.whole), value)) {

@@ -63,15 +63,16 @@ Material Placed::material_at(Vec point, int part, int dimensions) const {
 Scene::Scene(const Grid& grid, const std::array<FaceSurface, 6>& faces, std::vector<BodySurface> surfaces,
              std::vector<DiscSurface> openings)
     : grid(grid), faces(faces), user_bodies(surfaces.size()), discs(std::move(openings)) {
-  const Body* vessel = nullptr;
-  for (const BodySurface& surface : surfaces) {
-    add(surface);
-    if (surface.body.inside == Inside::solid) continue;
+  std::optional<std::string> vessel;
+  for (BodySurface& surface : surfaces) {
+    add(std::move(surface));
+    const Body& body = bodies.back().body;
+    if (body.inside == Inside::solid) continue;
     if (vessel) {
       throw InputError(fmt::format("Both \"{}\" and \"{}\" enclose the fluid. Unite them into one body.",
-                                   vessel->name, surface.body.name));
+                                   *vessel, body.name));
     }
-    vessel = &surface.body;
+    vessel = body.name;
   }
   for (auto& [name, circle, material] : discs) {
     if (grid.dimensions == 2) circle.centre.z = circle.normal.z = 0;
@@ -85,15 +86,15 @@ Scene::Scene(const Grid& grid, const std::array<FaceSurface, 6>& faces, std::vec
 }
 
 void Scene::add(BodySurface surface) {
-  const Body& body = surface.body;
+  Placed placed{std::move(surface), nullptr, {}};
+  const Body& body = placed.body;
   if (!body.region) throw InputError(fmt::format("The body \"{}\" has no shape, mesh or image.", body.name));
-  Placed placed{surface, nullptr, {}};
   try {
     placed.raster = body.region->on(grid, body.inside);
   } catch (const InputError& error) {
     throw InputError(fmt::format("The body \"{}\" cannot go on the grid. {}", body.name, error.what()));
   }
-  for (const Patch& patch : surface.patches) {
+  for (const Patch& patch : placed.patches) {
     const std::string* name = std::get_if<std::string>(&patch.where);
     placed.patch_parts.push_back(name ? part_number(body, *name) : -1);
   }

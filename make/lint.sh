@@ -26,20 +26,24 @@ if [[ $mode == format ]]; then
   exit
 fi
 
-# Headers are checked through the files that include them.
-tidy() {
-  each "$1" --max-procs="$JOBS" -I{} clang-tidy --quiet {} -- @"$BUILD_DIR/lint/common.flags" "${@:2}"
+# batches PATTERN FLAG...: a line of clang-tidy's arguments for each folder. Its files are read as one, which takes a
+# fifth of the time. Stand-ins for MPI and CUDA go apart from what they stand in for.
+batches() {
+  each "$1" printf '%s\n' | awk -v flags="@$BUILD_DIR/lint/common.flags ${*:2}" '
+    { batch = $0; sub(/[^\/]*$/, /_no(mpi|cuda)\./ ? "without" : "", batch) }
+    { lines[batch] = lines[batch] ? lines[batch] " -include " $0 : $0 " -- " flags }
+    END { for (batch in lines) print lines[batch] }'
 }
 
-# tidy_precompiled HEADER PATTERN: as tidy, but reads the libraries' headers only once.
-tidy_precompiled() {
+# precompiled_batches HEADER PATTERN: as batches, but the libraries' headers are read only once.
+precompiled_batches() {
   local header=$BUILD_DIR/lint/$1
   [[ -n $(each "$2" echo) ]] || return 0
   if [[ -n $(find "$header.hpp" "$BUILD_DIR/lint/common.flags" tests/catch.hpp "$tools/specs" -newer "$header.pch" 2>&1) ]]; then
     clang++-22 @"$BUILD_DIR/lint/common.flags" -fopenmp -fpch-instantiate-templates -xc++-header "$header.hpp" \
       -o "$header.pch" || return
   fi
-  tidy "$2" -fopenmp -include-pch "$header.pch"
+  batches "$2" -fopenmp -include-pch "$header.pch"
 }
 
 status=0
@@ -49,13 +53,18 @@ each '\.cpp$' python make/local_names.py || status=1
 each "$python" ruff format --no-cache --quiet --check || status=1
 each "$python" ruff check --no-cache --quiet || status=1
 [[ -z $(each '^python/.*\.pyi?$' echo) ]] || mypy --no-error-summary --cache-dir="$BUILD_DIR/lint/mypy" || status=1
-if [[ $BORA_CUDA == ON ]]; then
-  tidy '\.cu$' @"$BUILD_DIR/lint/cuda.flags" || status=1
-else
+
+# Headers are checked through the files that include them. Kernel files only instantiate templates, at great cost,
+# so those that repeat another's are left out.
+mapfile -t files < <(each '^(?!solver/kernels/(cpu_d3q|gpu_(?!d2q9)))' printf '%s\n')
+if [[ $BORA_CUDA != ON ]]; then
   [[ -z $(each '(\.cu|_cuda\.cpp)$' echo) ]] ||
     echo "clang-tidy leaves out the CUDA files. To check them too: make lint PROFILE=gpu_openmpi"
-  mapfile -t files < <(each . printf '%s\n' | grep -v '_cuda\.cpp$')
+  mapfile -t files < <(each . printf '%s\n' | grep -vE '(\.cu|_cuda\.cpp)$')
 fi
-tidy_precompiled code '^(?!tests/).*\.cpp$' || status=1
-tidy_precompiled tests '^tests/.*\.cpp$' || status=1
+{
+  precompiled_batches code '^(?!tests/).*\.cpp$' &&
+    precompiled_batches tests '^tests/.*\.cpp$' &&
+    batches '\.cu$' @"$BUILD_DIR/lint/cuda.flags"
+} | xargs --no-run-if-empty --max-lines=1 --max-procs="$JOBS" clang-tidy --quiet || status=1
 exit $status

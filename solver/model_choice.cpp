@@ -48,7 +48,7 @@ void check_numbers(const Setup& setup) {
 
 void check_boundary(const Boundary& boundary, const Setup& setup) {
   const Thermal& thermal = boundary.thermal;
-  const auto is = [&]<class Kind>(Kind) { return std::holds_alternative<Kind>(boundary.condition); };
+  const auto is = [&]<class Kind>(const Kind&) { return std::holds_alternative<Kind>(boundary.condition); };
   require(setup.heat || (!thermal.temperature && !thermal.flux),
           "A boundary has a temperature or a heat flux, but the set-up has no heat model. Give it a "
           "diffusivity.");

@@ -44,7 +44,7 @@ std::optional<Where> take_place(Keys& keys, const std::vector<Body>& bodies) {
     if (where.faces.empty()) entry.expect("a list of one face or more");
     return where;
   }
-  const auto body = entry.as<std::string>();
+  auto body = entry.as<std::string>();
   const auto patch = keys.one_of({"part", "region", "end"});
   if (!patch) return body;
   if (patch->first == "end") return read_end(patch->second, body, bodies);

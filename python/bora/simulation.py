@@ -122,7 +122,8 @@ class Simulation:
 
     def coordinates(self) -> list[NDArray[np.float64]]:
         """The nodes' positions along each axis, in metres."""
-        return [start + self.spacing * np.arange(n) for start, n in zip(self.origin, self.shape, strict=True)]
+        axes = zip(self.origin, self.shape, strict=True)
+        return [np.linspace(start, start + self.spacing * (n - 1), n, dtype=np.float64) for start, n in axes]
 
     def field(self, name: str) -> NDArray[Any]:
         """A copy of the whole field, on every rank. Its axes are x, y, z in 3D, and any components."""
