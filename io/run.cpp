@@ -19,12 +19,12 @@
 namespace bora {
 namespace {
 
-/// Steps to hand over at once: from check to check, or about a tenth of a second's work on a large grid, so
-/// that progress shows and signals are heard. It comes from the plan and not from the clock, so that all
-/// ranks agree.
+/// Steps to hand over at once: from check to check, or a few hundredths of a second's work on a large grid,
+/// since mpirun kills its ranks a quarter of a second after SIGTERM. It comes from the plan and not from the
+/// clock, so that all ranks agree.
 std::int64_t batch_size(const Simulation& simulation) {
   const Plan& plan = simulation.plan();
-  const double updates = (plan.machine.device == Device::gpu ? 1e10 : 3e7) * plan.decomposition.ranks;
+  const double updates = (plan.machine.device == Device::gpu ? 3e9 : 5e6) * plan.decomposition.ranks;
   const double steps = std::max(8.0, updates / static_cast<double>(simulation.fluid_cells()));
   return std::min(simulation.check_interval(),
                   static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(steps))));
