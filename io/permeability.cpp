@@ -45,12 +45,15 @@ void check(const PorousSample& sample, const PermeabilityOptions& options, const
     throw InputError("Creeping flow is too slow for 16-bit storage. Use fp32 or fp64.");
 }
 
-Pores examine(const PorousSample& sample, int axis, const Communicator& ranks) {
-  constexpr Material face = 2, solid = 3;
+Pores examine(const PorousSample& sample, const PermeabilityOptions& options, const Communicator& ranks) {
+  constexpr Material open = 2, solid = 3, sleeve = 4;
+  const int axis = options.axis;
+  std::array<FaceSurface, 6> faces{};
+  for (int face = 0; face < 6; ++face)
+    faces.at(face).material = options.sides == Sides::wall && face / 2 != axis ? sleeve : open;
   std::optional<Geometry> geometry;
   ranks.agree([&] {
-    geometry.emplace(make_grid(sample.domain),
-                     std::array<FaceSurface, 6>{{{face}, {face}, {face}, {face}, {face}, {face}}},
+    geometry.emplace(make_grid(sample.domain), faces,
                      std::vector<BodySurface>{{{"solid", sample.solid}, solid}});
   });
   const Grid& grid = geometry->grid();
@@ -62,7 +65,7 @@ Pores examine(const PorousSample& sample, int axis, const Communicator& ranks) {
   const double porosity =
       report.fluid_volume / std::pow(grid.spacing, grid.dimensions) / static_cast<double>(grid.box().count());
   return {grid, porosity, porosity * (connected / cells),
-          cells / static_cast<double>(report.surfaces[solid].links)};
+          cells / static_cast<double>(report.surfaces[solid].links + report.surfaces[sleeve].links)};
 }
 
 /// Sets a force so weak that neither inertia nor compressibility shows, even if the guess is far out.
@@ -172,7 +175,7 @@ Permeability measure_permeability(const std::string& name, const PorousSample& s
                                   const PermeabilityComparison& compare) {
   const Communicator ranks = Communicator::world();
   ranks.agree([&] { check(sample, options, run); });
-  const Pores pores = examine(sample, options.axis, ranks);
+  const Pores pores = examine(sample, options, ranks);
   const Setup setup = make_setup(sample, options, pores);
   Console(ranks.is_root()).print(describe_treatment(sample, options));
 

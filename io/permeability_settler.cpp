@@ -62,7 +62,10 @@ double PermeabilitySettler::recent_change() const {
   const double stretch = static_cast<double>(now.step) / static_cast<double>(3 * (now.step - first->step));
   if (stretch > 1 && std::ssize(readings_) < plenty) return unknown;
   const auto [low, high] = std::ranges::minmax_element(first, readings_.end(), {}, &Reading::speed);
-  return std::max(stretch, 1.0) * (high->speed - low->speed) / now.speed;
+  // The pressure's jumps overshoot, and a swing changes least just where it is widest.
+  const auto is_inner = [&](auto reading) { return reading != first && reading + 1 != readings_.end(); };
+  const double caution = pressure_jumps_ > 0 && (is_inner(low) || is_inner(high)) ? 2 : 1;
+  return std::max(stretch, caution) * (high->speed - low->speed) / now.speed;
 }
 
 Settling PermeabilitySettler::operator()(Simulation& simulation) {
@@ -135,11 +138,12 @@ std::int64_t PermeabilitySettler::jump_pressure(Simulation& simulation, double s
   const double momentum = std::min(pressure_jumps_ / (pressure_jumps_ + 3.0), (1 - root) / (1 + root));
   const double change = simulation.jump(1, momentum);
   after_jump_ = readings_.back();
-  // Pores whose flow lags by more than the interval swing ever wider.
   if (++pressure_jumps_ <= 2) {
-    least_pressure_change_ = change;
+    first_pressure_change_ = least_pressure_change_ = change;
   } else if (change > 1.5 * least_pressure_change_) {
-    pressure_interval_ *= 2;
+    // After an overshoot, starting afresh is enough. But pores whose flow lags by more than the interval
+    // swing ever wider.
+    if (change > first_pressure_change_) pressure_interval_ *= 2;
     pressure_jumps_ = 1;
   }
   least_pressure_change_ = std::min(least_pressure_change_, change);

@@ -46,7 +46,7 @@ class PermeabilitySettler {
   bool is_thick_ = false;
   std::int64_t interval_ = 0, pressure_interval_ = 0;
   int pressure_jumps_ = 0;
-  double least_pressure_change_ = 0;  ///< at this interval; 0 before the first
+  double first_pressure_change_ = 0, least_pressure_change_ = 0;  ///< since the jumps last started afresh
 };
 
 }  // namespace bora

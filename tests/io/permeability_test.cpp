@@ -63,7 +63,7 @@ TEST_CASE("a sample that is not periodic equals the periodic one made of its mir
              WithinRel(measure(mirrored, options, true).value, 2e-4));
 }
 
-TEST_CASE("long slits in series settle in a fifth of the pressure's time to diffuse along them") {
+TEST_CASE("long slits in series settle in half of the pressure's time to diffuse along them") {
   constexpr double length = 600;
   const Image slits = image_of({600, 6, 1}, [](Index voxel) { return voxel.y >= (voxel.x < 300 ? 3 : 5); });
   const Permeability result = measure(slits, {.sides = Sides::wall});
@@ -72,7 +72,7 @@ TEST_CASE("long slits in series settle in a fifth of the pressure's time to diff
   CHECK_THAT(result.value, WithinRel(conductance / 6, 0.01));
   // With the diffusivity c² k / (porosity ν), an error falls a hundredfold in 4.6 L² / (π² D).
   const double diffusivity = conductance / 4 * 8 / 3;
-  CHECK(static_cast<double>(result.steps) < 0.2 * 4.6 * length * length / (9.87 * diffusivity));
+  CHECK(static_cast<double>(result.steps) < 0.5 * 4.6 * length * length / (9.87 * diffusivity));
 }
 
 TEST_CASE("random samples end within the tolerance of their steady state") {
