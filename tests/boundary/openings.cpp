@@ -11,8 +11,8 @@ using std::numbers::pi;
 namespace {
 
 /// 16 wide, and its resistance is 12 ν L / H³.
-constexpr double length = 40, width = 16, viscosity = 0.1, rate = 0.08;
-constexpr double channel_resistance = 12 * viscosity * length / (width * width * width);
+constexpr double length = 40, width = 16, channel_viscosity = 0.1, rate = 0.08;
+constexpr double channel_resistance = 12 * channel_viscosity * length / (width * width * width);
 
 Setup channel(std::vector<Boundary> boundaries) {
   Setup setup = test::lattice_setup(2, {40, 16, 1}, 0.8);
@@ -56,7 +56,7 @@ TEST_CASE("two pressures drive Poiseuille's flow rate") {
 
 TEST_CASE("discs across an inclined pipe cut it short, and carry Poiseuille's flow") {
   const Vec axis = Vec{6, 3, 2} / 7.0, start{7, 8, 8}, end = start + 24.0 * axis;
-  const double radius = 6, flow = 0.3, drop = 8 * viscosity * 24 * flow / (pi * std::pow(radius, 4));
+  const double radius = 6, flow = 0.3, drop = 8 * channel_viscosity * 24 * flow / (pi * std::pow(radius, 4));
   Setup setup = test::lattice_setup(3, {34, 26, 23}, 0.8);
   setup.bodies = {{"pipe", cylinder(start - 99.0 * axis, end + 99.0 * axis, radius), Inside::fluid}};
   const Disc first{start, -axis, radius + 0.5}, second{end, axis, radius + 0.5};

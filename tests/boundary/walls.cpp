@@ -100,7 +100,7 @@ struct TaylorCouette {
 
 std::complex<double> bessel(int order, std::complex<double> z) {
   std::complex<double> term = order == 0 ? 1.0 : z / 2.0, sum = term;
-  for (double k = 1; k < 40; ++k) sum += term *= -z * z / (4 * k * (k + order));
+  for (int k = 1; k < 40; ++k) sum += term *= -z * z / (4.0 * k * (k + order));
   return sum;
 }
 

@@ -19,9 +19,8 @@ TEST_CASE("three ranks on two hosts from a host file give what one rank gives") 
     REQUIRE(job.status == 0);
     return job.out;
   };
-  const std::string log =
-      run({BORA_SOURCE_DIR "/tests/support/two_hosts.sh", BORA_MPIRUN, "--hostfile", "hosts", "-n", "3"},
-          "three");
+  const std::string two_hosts = BORA_SOURCE_DIR "/tests/support/two_hosts.sh";
+  const std::string log = run({two_hosts, BORA_MPIRUN, "--hostfile", "hosts", "-n", "3"}, "three");
   run({}, "one");
 
   const std::string label = "bytes from beta: ";
