@@ -22,6 +22,7 @@ th, td { text-align: left; vertical-align: top; padding: .15em 1.6em .15em 0; ov
 th { white-space: nowrap }
 .figures { display: flex; flex-wrap: wrap; gap: 1em }
 figure { margin: 0; flex: 1 1 420px; max-width: 540px }
+.wide { flex-basis: 100%; max-width: 100% }
 img { max-width: 100% }
 text { font-size: 13px; fill: #1c2430 }
 .grid { stroke: #d5dae1; fill: none }
@@ -36,9 +37,9 @@ std::string figures(const std::string& body) {
   return body.empty() ? "" : "<div class=\"figures\">\n" + body + "</div>";
 }
 
-/// A line that starts with a word or two and a colon gets them as its heading.
+/// A line that starts with a few words and a colon gets them as its heading.
 std::string table_of(const std::string& text) {
-  constexpr std::size_t longest_heading = 16;
+  constexpr std::size_t longest_heading = 32;
   std::string rows;
   std::istringstream lines(text);
   for (std::string line; std::getline(lines, line);) {
@@ -73,12 +74,14 @@ std::string materials_table(const Simulation& simulation) {
 
 std::string picture(const std::filesystem::path& path) {
   const std::string bytes = read_text(path);
-  if (bytes.empty()) return {};
+  constexpr std::size_t width_over_256 = 18;  // the place of that byte in a PNG file
+  if (bytes.size() <= width_over_256) return {};
+  const bool is_wide = bytes[width_over_256] >= 3;  // its labels would be too small in half a row
   std::string text((bytes.size() + 2) / 3 * 4, '\0');
   vtkBase64Utilities::Encode(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
                              reinterpret_cast<unsigned char*>(text.data()));
-  return fmt::format("<figure><img alt=\"{}\" src=\"data:image/png;base64,{}\"></figure>\n",
-                     escaped(path.stem().string()), text);
+  return fmt::format("<figure{}><img alt=\"{}\" src=\"data:image/png;base64,{}\"></figure>\n",
+                     is_wide ? " class=\"wide\"" : "", escaped(path.stem().string()), text);
 }
 
 /// Some columns against the first. `plot` has the rest of what is needed.
