@@ -67,6 +67,18 @@ void add_surface_facts(const Surface& surface, const Plan& plan, SetupFacts& fac
   }
   if (surface.thermal.temperature) facts[name + "_temperature"] = Numbers{surface.thermal.temperature(place)};
   if (surface.thermal.flux) add("heat_flux", surface.thermal.flux(place));
+  if (surface.reports_force) facts[name + "_force"] = "measured";
+  add("reference_area", surface.reference_area.value_or(0));
+}
+
+/// A restart carries their histories and means on, so they must keep their meaning.
+void add_measurement_facts(const Setup& setup, const Grid& grid, SetupFacts& facts) {
+  if (setup.forces.drag) facts["forces_drag"] = numbers(*setup.forces.drag, grid);
+  if (setup.forces.lift) facts["forces_lift"] = numbers(*setup.forces.lift, grid);
+  if (setup.forces.centre) facts["forces_centre"] = numbers(*setup.forces.centre, grid);
+  if (!setup.wall_shear) return;
+  facts["wall_shear"] = "measured";
+  if (setup.wall_shear->cycle) facts["wall_shear_cycle"] = Numbers{*setup.wall_shear->cycle};
 }
 
 /// Porous zones and heat sources are compared cell by cell instead, as fixed fields.
@@ -137,6 +149,7 @@ SetupFacts facts_of(const Plan& plan) {
       {"acceleration", numbers(setup.fluid.acceleration, grid)}};
   for (const Surface& surface : assign_surfaces(setup, grid).list) add_surface_facts(surface, plan, facts);
   add_model_facts(plan, facts);
+  add_measurement_facts(setup, grid, facts);
   return facts;
 }
 

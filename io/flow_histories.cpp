@@ -28,7 +28,7 @@ class HistoryWriter : public Writer {
     const std::size_t first = std::exchange(rows_, history.size());
     std::string text;
     for (const Readings& row : history.subspan(first))
-      text += fmt::format("{},{}\n", row.time, columns_(row));
+      text += fmt::format("{:.14g},{}\n", row.time, columns_(row));
     if (first == 0) return folder.publish(file_name(), "time," + header_ + "\n" + text);
     const Communicator& communicator = simulation.plan().machine.communicator;
     communicator.agree([&] {

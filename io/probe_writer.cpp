@@ -43,11 +43,15 @@ class ProbeWriter final : public Writer {
                 ",x,y,z,velocity_x,velocity_y,velocity_z,pressure" + (has_heat ? ",temperature\n" : "\n")),
         positions_(points.positions) {
     for (std::size_t n = 0; const Vec& at : positions_) {
-      places_.push_back(fmt::format("{},{},{},{}", points.keys[n++], at.x, at.y, at.z));
+      places_.push_back(fmt::format("{:.14g},{:.14g},{:.14g},{:.14g}", points.keys[n++], at.x, at.y, at.z));
     }
   }
 
   std::int64_t bytes() const override { return 100 * std::ssize(positions_); }
+
+  void begin(OutputFolder& folder) override {
+    if (is_history_) folder.append(file_name(), header_, "");
+  }
 
   void write(Simulation& simulation, OutputFolder& folder) override {
     const Plan& plan = simulation.plan();
@@ -57,7 +61,7 @@ class ProbeWriter final : public Writer {
         simulation.step(), is_history_ ? simulation.nominal_zero_excess() : simulation.zero_excess());
     std::string rows;
     if (plan.machine.communicator.is_root()) {
-      const std::string time = is_history_ ? fmt::format("{},", simulation.time()) : "";
+      const std::string time = is_history_ ? fmt::format("{:.14g},", simulation.time()) : "";
       rows = plan.execution.precision == Precision::fp64 ? rows_of<double>(time, samples)
                                                          : rows_of<float>(time, samples);
     }

@@ -56,7 +56,7 @@ class Run {
       const auto bytes = static_cast<double>(checkpoint_bytes(simulation_.plan()));
       interruption_.emplace(ranks_, options.checkpoints, bytes + files_.instant_bytes());
     }
-    console_.print(files_.folder().begin(simulation_.time()));
+    console_.print(files_.begin(simulation_.time()));
     console_.print(fmt::format("Writing into {}. {}", options.output, finish_.description()));
     summary_.setup_seconds = clock_.elapsed();
   }

@@ -23,11 +23,13 @@ std::vector<std::string> names_of(const std::vector<std::unique_ptr<Writer>>& wr
   return names;
 }
 
+constexpr const char* convergence_header = "time,step,unsteadiness,kinetic_energy,max_speed\n";
+
 void append_convergence(Simulation& simulation, OutputFolder& folder) {
   const Diagnostics flow = simulation.diagnostics();
   const double change = simulation.unsteadiness();
-  folder.append(convergence_file, "time,step,unsteadiness,kinetic_energy,max_speed\n",
-                fmt::format("{},{},{},{:.9g},{:.9g}\n", simulation.time(), simulation.step(),
+  folder.append(convergence_file, convergence_header,
+                fmt::format("{:.14g},{},{},{:.9g},{:.9g}\n", simulation.time(), simulation.step(),
                             std::isfinite(change) ? fmt::format("{:.4g}", change) : "", flow.kinetic_energy,
                             flow.max_speed));
 }
@@ -70,6 +72,15 @@ RunFiles::DiskUse RunFiles::estimate(const Plan& plan, const RunOptions& options
 std::string RunFiles::main_series() const {
   const auto found = std::ranges::find_if(writers_, &Writer::is_main_series);
   return found == writers_.end() ? "" : (*found)->file_name();
+}
+
+/// Each history is opened now, which cuts off what it holds past the checkpoint. Its first row might come
+/// only after the next one.
+std::string RunFiles::begin(double time) {
+  std::string report = folder_.begin(time);
+  folder_.append(convergence_file, convergence_header, "");
+  for (const auto& writer : writers_) writer->begin(folder_);
+  return report;
 }
 
 template <class Work>

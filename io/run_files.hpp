@@ -31,6 +31,8 @@ class RunFiles {
   /// Spent in the functions below.
   double seconds() const { return seconds_; }
 
+  /// As `OutputFolder::begin`.
+  std::string begin(double time);
   /// Returns the next step at which anything is due.
   std::int64_t write_due(Simulation& simulation);
   /// Writes every output or, of a flow that has diverged, those that show fields. Then does as `catch_up`.

@@ -29,6 +29,8 @@ class Writer {
   /// What one write takes on the disk, if that is much.
   virtual std::int64_t bytes() const { return 0; }
 
+  /// Collective, before the first step.
+  virtual void begin(OutputFolder& /*folder*/) {}
   /// Collective. It may leave work to be done in the background.
   virtual void write(Simulation& simulation, OutputFolder& folder) = 0;
   /// Collective. Publishes what the background has finished or, with `wait`, everything.

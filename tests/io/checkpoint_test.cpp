@@ -275,6 +275,7 @@ TEST_CASE("a checkpoint of another set-up is refused by name, and nothing change
           [](Setup& it) { it.boundaries[1] = windkessel(Face::xmax, 0.5, 1, 2); });
   refused("collision is not set there, and \"TRT\" here",
           [](Setup& it) { it.collision.kind = Collision::trt; });
+  refused("_force is \"measured\" there", [](Setup& it) { it.forces.on_bodies = false; });
   refused("fluid cells", [](Setup& it) { it.bodies[0].region = circle({0.1, 2.9}, 0.6); });
   refused("geometry differs", [](Setup& it) { it.bodies[0].region = circle({0.6, 2.9}, 0.4); });
   CHECK_THROWS_WITH(run_to(trial, pulsing_channel(), 19), ContainsSubstring("is at step 20"));
