@@ -32,16 +32,16 @@ std::int64_t batch_size(const Simulation& simulation) {
 
 class Run {
  public:
-  Run(const std::string& name, Plan plan, std::optional<Checkpoint> start, const RunOptions& options,
+  Run(const std::string& name, Plan plan, std::optional<Checkpoint> start, RunOptions options,
       const Hooks& hooks, Stopwatch clock)
       : clock_(clock),
-        options_(options),
+        options_(std::move(options)),
         hooks_(hooks),
         ranks_(plan.machine.communicator),
         console_(ranks_.is_root()),
         last_checkpoint_(std::move(start)),
         finish_(plan, last_checkpoint_ ? last_checkpoint_->step() : 0, hooks.settler),
-        files_(name, plan, options, finish_, treatment_of_earlier_run()),
+        files_(name, plan, options_, finish_, treatment_of_earlier_run()),
         simulation_(announced(name, std::move(plan))),
         summary_{.name = name} {
     console_.print(describe_materials(simulation_));
@@ -49,15 +49,15 @@ class Run {
       last_checkpoint_->restore(simulation_);
       console_.print(fmt::format("Restarting from {} at step {} (time {:g} s).",
                                  last_checkpoint_->path().string(), simulation_.step(), simulation_.time()));
-    } else if (!options.checkpoints.restart.empty()) {
+    } else if (!options_.checkpoints.restart.empty()) {
       console_.print("There is no checkpoint yet, so the run starts afresh.");
     }
-    if (options.checkpoints.possible) {
+    if (options_.checkpoints.possible) {
       const auto bytes = static_cast<double>(checkpoint_bytes(simulation_.plan()));
-      interruption_.emplace(ranks_, options.checkpoints, bytes + files_.instant_bytes());
+      interruption_.emplace(ranks_, options_.checkpoints, bytes + files_.instant_bytes());
     }
     console_.print(files_.begin(simulation_.time()));
-    console_.print(fmt::format("Writing into {}. {}", options.output, finish_.description()));
+    console_.print(fmt::format("Writing into {}. {}", options_.output, finish_.description()));
     summary_.setup_seconds = clock_.elapsed();
   }
 
@@ -225,7 +225,7 @@ class Run {
   }
 
   Stopwatch clock_;
-  const RunOptions& options_;
+  RunOptions options_;
   const Hooks& hooks_;
   Communicator ranks_;
   Console console_;
@@ -242,7 +242,7 @@ class Run {
 
 void run_case(const std::string& name, Setup setup, RunOptions options, const Hooks& hooks) {
   const Stopwatch clock;
-  CheckpointOptions& checkpoints = options.checkpoints;
+  const CheckpointOptions& checkpoints = options.checkpoints;
   if (!checkpoints.possible && (checkpoints.leaves_one() || checkpoints.wall_time)) {
     throw InputError(
         "This run keeps state that no checkpoint holds, so it takes none of the options for checkpoints.");
@@ -254,7 +254,7 @@ void run_case(const std::string& name, Setup setup, RunOptions options, const Ho
   std::optional<Checkpoint> start = find_checkpoint(machine.communicator, options);
   Plan plan = start ? plan_restart(*start, std::move(setup), machine, options.execution)
                     : make_plan(std::move(setup), std::move(machine), options.execution);
-  Run(name, std::move(plan), std::move(start), options, hooks, clock).to_end();
+  Run(name, std::move(plan), std::move(start), std::move(options), hooks, clock).to_end();
 }
 
 }  // namespace bora
