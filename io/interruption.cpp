@@ -61,7 +61,7 @@ Interruption::Verdict Interruption::poll() {
     const double needed = 2 * (longest_batch_ + bytes_ / bytes_per_second_);
     if (votes[0] == 0 && since_process_start.elapsed() + needed >= deadline_) votes[0] = out_of_time;
     const double interval = interval_.value_or(std::max(usual_interval, checkpoint_seconds_ / largest_share));
-    votes[1] = interval > 0 && since_checkpoint_.elapsed() >= interval;
+    votes[1] = interval > 0 && since_attempt_.elapsed() >= interval;
   }
   ranks_.reduce(votes, Reduction::max);
   since_poll_.emplace();
@@ -72,6 +72,11 @@ void Interruption::checkpoint_written(double bytes, double seconds) {
   checkpoint_seconds_ = seconds;
   bytes_per_second_ = bytes / seconds;
   since_checkpoint_ = {};
+  restart_interval();
+}
+
+void Interruption::restart_interval() {
+  since_attempt_ = {};
   since_poll_.emplace();
 }
 

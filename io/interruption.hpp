@@ -31,6 +31,8 @@ class Interruption {
   Verdict poll();
   /// Learns how fast the disk is.
   void checkpoint_written(double bytes, double seconds);
+  /// Puts the next checkpoint a whole interval away.
+  void restart_interval();
   /// About what a crash would lose now, in seconds on this rank's clock.
   double unsaved_seconds() const { return since_checkpoint_.elapsed(); }
 
@@ -39,7 +41,7 @@ class Interruption {
   std::optional<double> interval_;
   double deadline_;  ///< s since the process started
   double bytes_, bytes_per_second_, checkpoint_seconds_ = 0, longest_batch_ = 0;
-  Stopwatch since_checkpoint_;
+  Stopwatch since_checkpoint_, since_attempt_;
   std::optional<Stopwatch> since_poll_;
   std::array<struct sigaction, 3> earlier_{};
 };

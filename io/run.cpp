@@ -130,7 +130,7 @@ class Run {
         stop_reason_ = verdict.stop;
         return;
       }
-      if (verdict.checkpoint) save_checkpoint();
+      if (verdict.checkpoint) save_scheduled_checkpoint();
       const std::int64_t next =
           std::min({files_.write_due(simulation_), finish_.next_step(), next_multiple(step, batch)});
 
@@ -167,6 +167,18 @@ class Run {
                                   samples > 0
                                       ? fmt::format("Averages: {} samples", samples)
                                       : "Averages: none, since the run ended before their first sample"});
+    }
+  }
+
+  /// A checkpoint that nobody asked for must not end a run whose other files would fit.
+  void save_scheduled_checkpoint() {
+    files_.catch_up();  // a fault in those does end it
+    try {
+      save_checkpoint();
+    } catch (const MachineError& error) {
+      if (options_.checkpoints.leaves_one()) throw;
+      console_.print(std::string(error.what()) + " The run goes on.");
+      interruption_->restart_interval();
     }
   }
 
