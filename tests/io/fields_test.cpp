@@ -109,7 +109,7 @@ TEST_CASE("any box, slice and stride gives just its nodes, in both formats alike
 
 TEST_CASE("the averages of a steadily accelerating stream are those of evenly spaced numbers", "[parallel]") {
   Trial trial;
-  trial.options.execution.blocks = 4;
+  trial.options.execution.blocks = 8;
   Setup setup = accelerating_box({6, 4, GENERATE(0, 4)});
   setup.outputs = {Averaging{.start = 0.5, .steps = 10}};
   setup.stop = at_time(1.55);
