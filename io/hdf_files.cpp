@@ -8,23 +8,16 @@ namespace {
 
 using Type = Hdf5File::Type;
 
-/// VTK misreads an image that is flat along y, and ParaView 5.11 crashes on one that is flat along y or z. So
-/// such an image is stored twice, this share of a spacing apart.
+/// ParaView 5.11 crashes on a flat image, and later readers disagree on the shape of its arrays. So such an
+/// image is stored as two equal layers, this share of a spacing apart.
 constexpr double layer_gap = 1e-3;
-
-Box layers_of(const Box& nodes) {
-  return {{}, {1, nodes.size().y == 1 ? 2 : 1, nodes.size().z == 1 ? 2 : 1}};
-}
 
 class HdfFiles final : public InstantFiles {
  public:
   HdfFiles(const FieldLayout& layout, Communicator ranks)
-      : layout_(layout),
-        ranks_(std::move(ranks)),
-        layers_(layers_of(layout.selection.nodes)),
-        whole_{{}, upper(layout.selection.nodes.max, layers_.max)} {}
+      : layout_(layout), ranks_(std::move(ranks)), whole_(layered(layout.selection.nodes)) {}
 
-  std::int64_t copies() const override { return layers_.count(); }
+  std::int64_t copies() const override { return whole_.count() / layout_.selection.nodes.count(); }
 
   void begin(OutputFolder& folder, const std::string& stem) override {
     name_ = stem + ".hdf";  // the only extension that ParaView 5.11 knows
@@ -51,11 +44,16 @@ class HdfFiles final : public InstantFiles {
   std::string end(OutputFolder& /*folder*/) override { return name_; }
 
  private:
+  Box layered(Box nodes) const {
+    for (int axis = 0; axis < 3; ++axis) nodes.max[axis] += layout_.selection.nodes.size()[axis] == 1 ? 1 : 0;
+    return nodes;
+  }
+
   void lay_out() {
     const Selection& selection = layout_.selection;
     const Index size = whole_.size();
     std::vector spacings(3, selection.spacing);
-    for (int axis = 0; axis < 3; ++axis) spacings[axis] *= layers_.max[axis] > 1 ? layer_gap : 1;
+    for (int axis = 0; axis < 3; ++axis) spacings[axis] *= selection.nodes.size()[axis] == 1 ? layer_gap : 1;
 
     Hdf5File file(path_, Hdf5File::Mode::create);
     const std::string root = "/VTKHDF", points = root + "/PointData";
@@ -84,9 +82,21 @@ class HdfFiles final : public InstantFiles {
     file.close();
   }
 
-  /// In runs that are as long as the piece allows.
   void write_array(const SharedFile& file, std::int64_t start, const Box& nodes, const std::byte* values,
                    std::int64_t node_bytes) const {
+    const Box stored = layered(nodes);
+    if (stored == nodes) return write_runs(file, start, nodes, values, node_bytes);
+    std::vector<std::byte> layers;
+    for_each_cell(stored, [&](Index node) {
+      const std::byte* from = values + nodes.offset(lower(node, nodes.max - Index{1, 1, 1})) * node_bytes;
+      layers.insert(layers.end(), from, from + node_bytes);
+    });
+    write_runs(file, start, stored, layers.data(), node_bytes);
+  }
+
+  /// Each is as long as the piece allows.
+  void write_runs(const SharedFile& file, std::int64_t start, const Box& nodes, const std::byte* values,
+                  std::int64_t node_bytes) const {
     Box starts = nodes;
     std::int64_t run_bytes = node_bytes;
     for (int axis = 0; axis < 3; ++axis) {
@@ -95,15 +105,14 @@ class HdfFiles final : public InstantFiles {
       if (nodes.size()[axis] < whole_.size()[axis]) break;
     }
     for_each_cell(starts, [&](Index node) {
-      const std::span run(values + nodes.offset(node) * node_bytes, static_cast<std::size_t>(run_bytes));
-      for_each_cell(layers_,
-                    [&](Index layer) { file.write(start + whole_.offset(node + layer) * node_bytes, run); });
+      file.write(start + whole_.offset(node) * node_bytes,
+                 {values + nodes.offset(node) * node_bytes, static_cast<std::size_t>(run_bytes)});
     });
   }
 
   const FieldLayout& layout_;
   Communicator ranks_;
-  Box layers_, whole_;
+  Box whole_;
   std::string name_;
   std::filesystem::path path_;
   std::vector<std::int64_t> offsets_;  ///< in the file, of each quantity and then of the materials

@@ -94,13 +94,13 @@ TEST_CASE("any box, slice and stride gives just its nodes, in both formats alike
                       array = "/VTKHDF/PointData/velocity";
     const Hdf5File file(trial.scratch / instants_in(index, trial.scratch.read(index)).at(0).file,
                         Hdf5File::Mode::read);
-    // A slice across y has each row twice, and one across z its whole plane.
+    // A slice has each node, row or plane twice.
     const Hdf5File::Shape shape = file.shape(array);
     const std::vector<double>& values = part.arrays.at("velocity");
-    const std::size_t run = n == 1 ? 3 * shape[2] : values.size();
+    const std::size_t run = n == 0 ? 3 : n == 1 ? 3 * shape[2] : values.size();
     std::vector<double> stored;
     for (std::size_t first = 0; first < values.size(); first += run) {
-      for (int copy = 0; copy < (n == 1 || n == 2 ? 2 : 1); ++copy)
+      for (int copy = 0; copy < (n < 3 ? 2 : 1); ++copy)
         std::copy_n(&values[first], run, std::back_inserter(stored));
     }
     CHECK(std::ranges::equal(file.read(array, 0, shape[0]), std::as_bytes(std::span(stored))));
