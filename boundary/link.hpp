@@ -26,9 +26,9 @@ enum class Rule : std::uint8_t {
 /// the first is 1, and the second rises to 1 as the flow starts and then stays there.
 inline constexpr std::uint32_t steady_channel = 0, ramp_channel = 1;
 
-/// Aligned, like `BoundaryCell`, so that a GPU thread loads 16 bytes at a time.
+/// Aligned, like `BoundaryCell`, for `load_whole`.
 struct alignas(16) Link {
-  static constexpr int normal_unit = 32767;
+  static constexpr int normal_unit = 1 << 14;  ///< a power of two, so that no kernel divides by it
 
   double fraction = 0.5;
   /// The wall's velocity dotted with the link's direction, before its channel's factor. A pressure opening's

@@ -21,14 +21,13 @@ struct MeasureCells {
       if ((cell.measured >> I & 1) == 0) return;
       load.force += 2 * (rules.leaving(I) - S::weight(I) * input.zero_excess) * cast<double>(step_of(I));
     });
-    for (std::uint32_t k = 0; k < cell.boundary.link_count; ++k) {
-      const Link link = rules.link(k);
-      if ((cell.measured >> link.direction & 1) == 0) continue;
+    rules.for_each_link([&](const Link& link) {
+      if ((cell.measured >> link.direction & 1) == 0) return;
       const Vec c = cast<double>(step_of(link.direction));
       if (Sc::has_scalar && link.is_scalar()) {
         load.heat += rules.scalar_change(link);
         if (link.rule != Rule::carried) load.heated_area -= dot(c, link.normal<double>());
-        continue;
+        return;
       }
       const double change = rules.change(link);
       load.force += change * c;
@@ -36,7 +35,7 @@ struct MeasureCells {
       const double area = -6 * S::weight(link.direction) * dot(c, link.normal<double>());
       load.area += area;
       load.excess += area * rules.excess_at(link);
-    }
+    });
     load.torque = cross(cast<double>(cell.boundary.cell.site), load.force);
     load.outflow = std::rint(load.outflow / input.quantum) * input.quantum;
     total += load;

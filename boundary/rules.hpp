@@ -9,6 +9,21 @@
 
 namespace bora {
 
+/// On a GPU, in 16-byte pieces. The compiler would load each member apart, at the same cost for each.
+template <class T>
+BORA_PORTABLE T load_whole(const T* place) {
+#ifdef __CUDA_ARCH__
+  std::array<uint4, sizeof(T) / sizeof(uint4)> pieces;
+  unroll<sizeof(T) / sizeof(uint4)>(
+      [&]<int I>() { pieces[I] = __ldg(reinterpret_cast<const uint4*>(place) + I); });
+  T whole;
+  std::memcpy(&whole, &pieces, sizeof whole);
+  return whole;
+#else
+  return *place;
+#endif
+}
+
 /// One cell's rules. In the symbols of docs/boundaries.md, c points along the link into the wall.
 template <class Sc>
 class CellRules {
@@ -31,7 +46,22 @@ class CellRules {
     if (cell.has_wall_law) prepare_wall_law();
   }
 
-  BORA_PORTABLE Link link(std::uint32_t number) const { return input_.links[cell_.first_link + number]; }
+  /// On a GPU, each link is asked for while the one before it is worked on.
+  template <class Visit>
+  BORA_PORTABLE void for_each_link(Visit visit) const {
+    if (cell_.link_count == 0) return;
+    const Link *place = input_.links + cell_.first_link, *const last = place + cell_.link_count - 1;
+#ifdef __CUDA_ARCH__
+    for (Link next = load_whole(place); place <= last; ++place) {
+      const Link link = next;
+      next = load_whole(place < last ? place + 1 : place);
+      visit(link);
+    }
+#else
+    for (; place <= last; ++place) visit(*place);
+#endif
+  }
+
   BORA_PORTABLE Real leaving(int direction) const { return pick(f_.sets[0], direction); }
 
   /// The population that arrives along -c, less the one that left along c.
@@ -43,7 +73,8 @@ class CellRules {
     if (link.rule == Rule::mirror) {
       // The image of c in the face, turned round: it runs back along the face and into it.
       const int turned = link.direction - 2 * (link.along - rest_direction);
-      const Real image = link.along == rest_direction ? leaving(turned) : sent_by(link.along, turned);
+      const Real image =
+          link.along == rest_direction ? leaving(turned) : sent_by(link.along, neighbour(link.along), turned);
       return (link.is_odd ? -image : image) - leaving(link.direction);
     }
     if (link.rule == Rule::slip) return -6 * w * (1 + state_.excess()) * speed_along_surface(link);
@@ -68,11 +99,7 @@ class CellRules {
   }
 
   /// The density less one where a link meets its surface.
-  BORA_PORTABLE Real excess_at(const Link& link) const {
-    if (is_cut(opposite(link.direction))) return state_.excess();
-    const Real behind = neighbour(opposite(link.direction)).excess();
-    return state_.excess() + static_cast<Real>(link.fraction) * (state_.excess() - behind);
-  }
+  BORA_PORTABLE Real excess_at(const Link& link) const { return excess_at(link, behind(link)); }
 
  private:
   /// On a GPU, one index that is not a constant would move this whole object from registers to memory.
@@ -92,10 +119,18 @@ class CellRules {
     return Sc::load(input_.field, cell_.cell.neighbour(direction));
   }
 
-  /// One population of a neighbour, after its collision.
-  BORA_PORTABLE Real sent_by(int from, int direction) const {
+  /// The cell at -c, or this one if that link is cut too.
+  BORA_PORTABLE CellState behind(const Link& link) const {
+    return neighbour(is_cut(opposite(link.direction)) ? rest_direction : opposite(link.direction));
+  }
+
+  BORA_PORTABLE Real excess_at(const Link& link, const CellState& behind) const {
+    return state_.excess() + static_cast<Real>(link.fraction) * (state_.excess() - behind.excess());
+  }
+
+  /// One population of the neighbour in the direction `from`, after its collision.
+  BORA_PORTABLE Real sent_by(int from, const CellState& state, int direction) const {
     Sets f;
-    const CellState state = neighbour(from);
     Sc::collide(state, coefficients_.keep_at(state, cell_.cell.beside(from).site), coefficients_, f);
     return pick(f.sets[0], direction);
   }
@@ -148,12 +183,11 @@ class CellRules {
   BORA_PORTABLE void prepare_wall_law() {
     Real nearest = 2;
     Vector n;
-    for (std::uint32_t k = 0; k < cell_.link_count; ++k) {
-      const Link next = link(k);
-      if (next.rule != Rule::wall_law || distance_from_wall(next) >= nearest) continue;
-      nearest = distance_from_wall(next);
-      n = next.normal<Real>();
-    }
+    for_each_link([&](const Link& link) {
+      if (link.rule != Rule::wall_law || distance_from_wall(link) >= nearest) return;
+      nearest = distance_from_wall(link);
+      n = link.normal<Real>();
+    });
     const Vector u = velocity_of(state_, coefficients_), along = u - dot(u, n) * n;
     const WallLaw<Real> law = wall_law(std::sqrt(dot(along, along)), nearest, coefficients_);
     gradient_ = law.gradient;
@@ -174,17 +208,19 @@ class CellRules {
     unroll<Sc::dimensions>([&]<int A>() { arrived.velocity(A) -= twice[A] / 2; });
     collide<S>(arrived, Real(1), g_);
     Real reach = 0, weights = 0;
-    for (std::uint32_t k = 0; k < cell_.link_count; ++k) {
-      const Link next = link(k);
-      if (next.rule != Rule::pressure) continue;
-      const Real w = S::template weight<Real>(next.direction);
-      const Real share = w * (Real(1e-3) - dot(cast<Real>(step_of(next.direction)), next.normal<Real>()));
-      reach += share * (1 + static_cast<Real>(next.fraction));
-      shortfall_ += share * (static_cast<Real>(input_.factors[next.channel]) - excess_at(next));
-      if (is_cut(opposite(next.direction))) continue;
-      drift_ += sent_by(opposite(next.direction), next.direction) - pick(g_, next.direction);
-      weights += w;
-    }
+    for_each_link([&](const Link& link) {
+      if (link.rule != Rule::pressure) return;
+      const CellState upstream = behind(link);
+      const Real w = S::template weight<Real>(link.direction);
+      const Real share = w * (Real(1e-3) - dot(cast<Real>(step_of(link.direction)), link.normal<Real>()));
+      reach += share * (1 + static_cast<Real>(link.fraction));
+      shortfall_ += share * (static_cast<Real>(input_.factors[link.channel]) - excess_at(link, upstream));
+      // Worked out even where it is not used, so that no load waits on a branch.
+      const Real drift =
+          sent_by(opposite(link.direction), upstream, link.direction) - pick(g_, link.direction);
+      drift_ += is_cut(opposite(link.direction)) ? 0 : drift;
+      weights += is_cut(opposite(link.direction)) ? 0 : w;
+    });
     shortfall_ *= 3 / (reach * (1 + state_.excess()));
     if (weights > 0) drift_ /= weights;
   }
@@ -224,20 +260,19 @@ struct CorrectCells {
 
   BORA_PORTABLE void operator()(std::int64_t i) const {
     using Real = typename Sc::Real;
-    const BoundaryCell cell = cells[i];
+    const BoundaryCell cell = load_whole(cells + i);
     const CellRules<Sc> rules(cell, input, coefficients);
     typename Sc::CellCorrection correction{Sc::template blank_correction<Real>()};
     if (cell.has_wall_law) rules.add_wall_eddies(correction.sums);
-    for (std::uint32_t k = 0; k < cell.link_count; ++k) {
-      const Link link = rules.link(k);
+    rules.for_each_link([&](const Link& link) {
       if constexpr (Sc::has_scalar) {
         if (link.is_scalar()) {
           Sc::add_scalar(opposite(link.direction), rules.scalar_change(link), correction.sums);
-          continue;
+          return;
         }
       }
       Sc::add_population(opposite(link.direction), rules.change(link), correction.sums);
-    }
+    });
     corrections[cell.correction] = correction;
   }
 };

@@ -165,19 +165,37 @@ struct StepCells {
     const LinkWord word = pass.links.word(slot);
     using Sets = PopulationSets<typename Sc::Directions, Real>;
     Sets own, arrived;
-    const auto emit = [&](const ListedCell& from, Sets& f) {
-      const auto state = Sc::load(pass.source, from.index);
+    using Stored = typename Sc::Layout::Cell;
+    const auto emit = [&](const Stored& stored, const ListedCell& from, Sets& f) {
+      const auto state = Sc::open(stored);
       Sc::collide(state, coefficients.keep_at(state, from.site), coefficients, f);
     };
-    emit(cell, own);
-    for_each_direction<S>([&]<int I>() {
-      // A cut link reads the cell itself, so that no load waits on a branch.
-      const bool bounces = I == rest_direction || (word >> opposite(I) & 1) != 0;
-      Sets f;
-      emit(bounces ? cell : cell.beside(opposite(I)), f);
-      unroll<Sc::Directions::sets>([&]<int Set>() {
-        constexpr int j = in_set(Set, I);
-        if constexpr (Sc::Directions::has(j)) arrived[j] = bounces ? own[reversed(j)] : f[j];
+    const auto bounces = [&](int arriving) { return (word >> opposite(arriving) & 1) != 0; };
+    emit(Sc::Layout::load(pass.source, slot), cell, own);
+
+    // As many neighbours are asked for at once as the registers hold. A cut link reads the cell itself, so
+    // that no load waits on a branch.
+    constexpr int batch = sizeof(Stored) <= 48 ? 9 : 3;
+    unroll<direction_count / batch>([&]<int Batch>() {
+      std::array<Stored, batch> stored;
+      unroll<batch>([&]<int K>() {
+        constexpr int direction = Batch * batch + K;
+        if constexpr (S::has(direction) && direction != rest_direction) {
+          const std::int64_t from = bounces(direction) ? cell.index : cell.neighbour(opposite(direction));
+          stored[K] = Sc::Layout::load(pass.source, Slot::of(from));
+        }
+      });
+      unroll<batch>([&]<int K>() {
+        constexpr int direction = Batch * batch + K;
+        if constexpr (S::has(direction)) {
+          Sets f;
+          if constexpr (direction != rest_direction) emit(stored[K], cell.beside(opposite(direction)), f);
+          unroll<Sc::Directions::sets>([&]<int Set>() {
+            constexpr int j = in_set(Set, direction);
+            if constexpr (Sc::Directions::has(j))
+              arrived[j] = direction == rest_direction || bounces(direction) ? own[reversed(j)] : f[j];
+          });
+        }
       });
     });
 
