@@ -7,7 +7,7 @@
 
 namespace bora {
 
-/// docs/boundaries.md gives each rule's formula, and docs/models.md those from `wall_law` on. The last three
+/// docs/boundaries.md gives each rule's formula, and docs/models.md those from `wall_law` on. The last four
 /// are a scalar's.
 enum class Rule : std::uint8_t {
   half_way,
@@ -18,6 +18,7 @@ enum class Rule : std::uint8_t {
   pressure,
   wall_law,
   fixed_value,
+  value_by_wall_law,
   fixed_flux,
   carried
 };

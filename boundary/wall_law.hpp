@@ -24,6 +24,9 @@ BORA_PORTABLE Real wall_law_speed(Real reynolds) {
   Real speed = std::sqrt(reynolds);
   if (reynolds < 1) return speed;
   speed = std::fmin(speed, Real(2.2) * std::log(reynolds) + 1);
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+#endif
   for (int round = 0; round < 4; ++round) {  // Newton's method on the logarithm
     const Real x = Real(karman) * speed, eddies = wall_law_eddies(speed);
     const Real distance = speed + eddies / Real(karman) - Real(spalding_share / 6) * x * x * x;
@@ -52,6 +55,18 @@ BORA_PORTABLE WallLaw<Real> wall_law(Real speed, Real distance, const Coefficien
   const Real gradient = friction / (viscosity + law_eddies);
   const Real own_eddies = coefficients.smagorinsky / Real(18 * 1.4142135623730951) * gradient * speed;
   return {gradient, (law_eddies - own_eddies) * gradient};
+}
+
+/// A scalar's flux from the wall to a cell over the difference of their values, by Kader's (1981) law.
+template <class Real>
+BORA_PORTABLE Real wall_conductance(Real speed, Real distance, Real viscosity, Real diffusivity) {
+  const Real reynolds = std::fmax(speed * distance / viscosity, Real(1e-6)),
+             prandtl = viscosity / diffusivity;
+  const Real y = reynolds / wall_law_speed(reynolds), conducted = prandtl * y;  // in wall units
+  const Real blend = Real(0.01) * conducted * conducted * conducted / (1 / conducted + 5 * prandtl * prandtl);
+  const Real root = Real(3.85) * std::cbrt(prandtl) - Real(1.3);
+  const Real mixed = Real(2.12) * std::log(prandtl + conducted) + root * root;
+  return diffusivity / distance * conducted / (conducted * std::exp(-blend) + mixed * std::exp(-1 / blend));
 }
 
 }  // namespace bora

@@ -55,9 +55,12 @@ void add_scalar_links(const Plan& plan, Index cell, const CutLink& cut, const Li
     links.push_back(link);
   };
 
-  if (thermal.temperature)
-    return add(Rule::fixed_value,
-               checked_value(thermal.temperature, position, "A boundary's temperature") - heat.reference);
+  if (thermal.temperature) {
+    const double value =
+        checked_value(thermal.temperature, position, "A boundary's temperature") - heat.reference;
+    if (flow.rule != Rule::wall_law) return add(Rule::fixed_value, value);
+    add(Rule::value_by_wall_law, value);
+  }
   if (surface.is<Inlet>()) return add(Rule::fixed_value, 0);
   if (thermal.flux) {
     const double unit = plan.units.density * heat.capacity * plan.units.velocity();

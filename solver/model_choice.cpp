@@ -129,6 +129,20 @@ std::string settle_turbulence(Setup& setup) {
           : "");
 }
 
+std::string describe_heat(const Setup& setup) {
+  const double diffusivity = setup.heat->diffusivity;
+  const std::string text =
+      fmt::format("Heat is carried, at a Prandtl number of {:.4g}.", setup.fluid.viscosity / diffusivity);
+  const double peclet = setup.scales.velocity * setup.scales.length / diffusivity;
+  const double cell_peclet = peclet * setup.domain.spacing / setup.scales.length;
+  if (cell_peclet <= coarse_cell_reynolds || setup.turbulence.model != TurbulenceModel::none) return text;
+  return fmt::format(
+      "{} It is under-resolved, with a cell Péclet number of {:.3g}. Use at least {:g} cells across the "
+      "length "
+      "scale, or a turbulence model (--turbulence smagorinsky).",
+      text, cell_peclet, std::ceil(peclet / coarse_cell_reynolds));
+}
+
 }  // namespace
 
 const char* name_of(Collision collision) {
@@ -158,9 +172,7 @@ std::vector<std::string> settle_models(Setup& setup, Lattice lattice, Precision 
   if (stores_populations(setup))
     notes.push_back(
         fmt::format("Populations are stored, for the {} collision.", name_of(setup.collision.kind)));
-  if (setup.heat)
-    notes.push_back(fmt::format("Heat is carried, at a Prandtl number of {:.4g}.",
-                                setup.fluid.viscosity / setup.heat->diffusivity));
+  if (setup.heat) notes.push_back(describe_heat(setup));
   return notes;
 }
 

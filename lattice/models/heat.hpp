@@ -32,26 +32,36 @@ struct HeatModel : HeatBase<S> {
   static constexpr double speed_squared = scalar_speed_squared(dimensions);
   static constexpr int resting = in_set(1, rest_direction), kept_source = in_set(2, rest_direction);
 
-  /// The scalar's relaxation time in a cell whose stress has this `keep`.
+  /// The scalar's relaxation time in a cell whose stress has this `keep`. It has a lower bound, which matters
+  /// from a cell Péclet number near 50 on. By von Neumann's analysis, the speed's part keeps waves from
+  /// growing at speeds up to 0.2. The stress's part does so in corners, where this lattice's divergence is
+  /// not the fluid's.
   template <class T, class Real>
-  static BORA_PORTABLE T scalar_time(T keep, const Coefficients<Real>& coefficients) {
-    const T eddies = Arithmetic<T>::reciprocal(constant<T>(1) - keep) - T(coefficients.relaxation_time);
-    return mad(T(coefficients.model.eddy_share), Arithmetic<T>::max(eddies, constant<T>(0)),
-               T(coefficients.model.scalar_time));
+  static BORA_PORTABLE T scalar_time(const State<T>& state, T keep, const Coefficients<Real>& coefficients) {
+    using Math = Arithmetic<T>;
+    const T eddies = Math::reciprocal(constant<T>(1) - keep) - T(coefficients.relaxation_time);
+    const T time = mad(T(coefficients.model.eddy_share), Math::max(eddies, constant<T>(0)),
+                       T(coefficients.model.scalar_time));
+    T squared = state.velocity(0) * state.velocity(0);
+    unroll<dimensions - 1>(
+        [&]<int A>() { squared = mad(state.velocity(A + 1), state.velocity(A + 1), squared); });
+    return Math::max(time, scaled_add(0.35, squared, constant<T>(0.5) + stress_magnitude(state)));
   }
 
   template <class T, class Real>
   static BORA_PORTABLE void collide(State<T> state, T keep, const Coefficients<Real>& coefficients,
                                     Sets<T>& f) {
     const T value = state.extra(Place::value), amount = mad(state.excess(), value, value);
-    const T flux_keep = constant<T>(1) - Arithmetic<T>::reciprocal(scalar_time(keep, coefficients));
+    const T flux_keep = constant<T>(1) - Arithmetic<T>::reciprocal(scalar_time(state, keep, coefficients));
     // Diffusion follows the gradient of θ, not that of the density.
-    const T even = constant<T>(speed_squared / 2) * value;
-    f[resting] = scaled_add(0.5, state.extra(Place::source), scaled_add(-2 * dimensions, even, amount));
+    const T spread = constant<T>(speed_squared / 2) * value;
+    f[resting] = scaled_add(0.5, state.extra(Place::source), amount);
     f[kept_source] = state.extra(Place::source);
     unroll<dimensions>([&]<int A>() {
       const T u = state.velocity(A) - T(coefficients.acceleration[A] / 2);
-      const T flux = mad(amount, u, flux_keep * state.extra(Place::first_flux + A));
+      const T kept = flux_keep * state.extra(Place::first_flux + A), flux = mad(amount, u, kept);
+      const T even = mad(u, kept, spread);  // without the recursive term, weak diffusion is unstable
+      f[resting] = scaled_add(-2, even, f[resting]);
       f[resting + collision::stride(A)] = scaled_add(0.5, flux, even);
       f[resting - collision::stride(A)] = scaled_add(-0.5, flux, even);
       state.velocity(A) = mad(T(coefficients.model.buoyancy[A] / 2), value, state.velocity(A));

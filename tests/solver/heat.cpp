@@ -120,3 +120,61 @@ TEST_CASE("the heated cavity has de Vahl Davis's Nusselt number within 1%") {
   CHECK_THAT(flows[0].nusselt, WithinRel(nusselt, 0.01));
   CHECK_THAT(flows[1].power, WithinRel(-flows[0].power, 0.002));
 }
+
+TEST_CASE("with a wall function, a coarse grid gives a turbulent plate Petukhov's heat transfer within 10%") {
+  constexpr double speed = 30, length = 2, viscosity = 1.5e-5;
+  const double prandtl = GENERATE(0.71, 7.0), reynolds = speed * length / viscosity;
+  Setup setup;
+  setup.domain = {.dimensions = 2, .max = {length, 0.16}, .spacing = 0.01};
+  setup.scales = {length, speed};
+  setup.fluid.viscosity = viscosity;
+  setup.turbulence.model = TurbulenceModel::smagorinsky;
+  setup.heat = {.diffusivity = viscosity / prandtl};
+  setup.boundaries = {inlet(Face::xmin, {speed, 0}), outlet(Face::xmax), free_slip(Face::ymax),
+                      wall(Face::ymin).at_temperature(1)};
+  Simulation simulation(make_plan(setup, test::machine()));
+  advance_by(simulation, 3 * length / speed);
+  const double friction = 0.037 / std::pow(reynolds, 0.2);  // half of the mean Cf
+  const double stanton = friction / (1 + 12.7 * std::sqrt(friction) * (std::pow(prandtl, 2.0 / 3) - 1));
+  CHECK_THAT(simulation.heat_flows()[0].nusselt, WithinRel(stanton * reynolds * prandtl, 0.1));
+}
+
+TEST_CASE("a grid that is too coarse for the scalar alone is said to be") {
+  Setup setup = test::lattice_setup(2, {12, 12, 1}, 0.6);
+  setup.heat = {.diffusivity = 1e-5};
+  CHECK(std::ranges::any_of(make_plan(setup, test::machine()).notes,
+                            [](const std::string& note) { return note.find("cell Péclet") != note.npos; }));
+}
+
+TEST_CASE("noise in a scalar that hardly diffuses does not grow in a fast stream") {
+  const int dimensions = GENERATE(2, 3);
+  const bool is_open = GENERATE(false, true);
+  Setup setup = test::lattice_setup(dimensions, {23, 8, 7}, 0.51, {!is_open, true, dimensions == 3});
+  const Vec stream = GENERATE(Vec{0.18, 0, 0}, Vec{0.1, 0.1, 0.05});
+  setup.initial.velocity = uniform(stream);
+  if (is_open) setup.boundaries = {inlet(Face::xmin, stream), outlet(Face::xmax)};
+  setup.heat = {.diffusivity = 1e-7, .initial = [](Vec at) { return std::sin(77 * at.x * at.y + 9 * at.z); }};
+  Simulation simulation(make_plan(setup, test::machine()));
+  simulation.advance(2000);
+  CAPTURE(dimensions, is_open, stream.x);
+  for (const double x : {0.5, 11.5, 22.5}) CHECK(std::abs(temperature_at(simulation, {x, 3.5, 0.5})) < 1);
+}
+
+TEST_CASE("a scalar that hardly diffuses stays bounded in corners and round a body") {
+  const int flow = GENERATE(0, 1, 2);
+  Setup setup = test::lattice_setup(2, {48, 24, 1}, 0.51);
+  setup.boundaries = {inlet(Face::xmin, {0.08, 0}), outlet(Face::xmax), wall(Face::ymin).at_temperature(1)};
+  if (flow == 1) setup.boundaries = {moving_wall(Face::ymax, {0.08, 0}), wall(Face::ymin).at_temperature(1)};
+  if (flow == 2) setup.bodies = {{"rod", circle({14, 11.3}, 3.6)}};
+  setup.heat = {.diffusivity = 1e-7, .initial = everywhere(0.5)};
+  Simulation simulation(make_plan(setup, test::machine()));
+  simulation.advance(20000);
+  std::vector<Vec> points;
+  for_each_cell(simulation.plan().grid().box(),
+                [&](Index cell) { points.push_back(simulation.plan().grid().position(cell)); });
+  double farthest = 0;
+  for (const Sample& sample : simulation.sample(points))
+    farthest = std::fmax(farthest, std::abs(sample.temperature - 0.5));
+  CAPTURE(flow);
+  CHECK(farthest < 1.5);
+}
