@@ -1,4 +1,4 @@
-"""One figure for each case: its curves if it has any, else its sweep, else its errors."""
+"""One figure for each case: its first run's curves if it has any, else its sweep, else its errors."""
 
 import io
 
@@ -23,16 +23,12 @@ def with_gaps(positions, values):
     return zip(*points, strict=True)
 
 
-def draw_curves(figure, runs):
-    names = list(runs[-1][1]["curves"])
-    for axes, name in zip(panels(figure, len(names)), names, strict=True):
-        tables = [(run, record["curves"][name]) for run, record in runs if name in record["curves"]]
-        finest = max((table for _, table in tables), key=lambda table: len(table["value"]))
-        axis = next(iter(finest))
-        every = len(finest[axis]) // 50 + 1
-        axes.plot(finest[axis], finest["reference"], "o", c=THEIRS, ms=3, markevery=every, label="reference")
-        for run, table in tables:
-            axes.plot(*with_gaps(table[axis], table["value"]), lw=1.2, label=run.options or "Bora")
+def draw_curves(figure, run, curves):
+    for axes, (name, table) in zip(panels(figure, len(curves)), curves.items(), strict=True):
+        axis = next(iter(table))
+        every = len(table[axis]) // 60 + 1
+        axes.plot(table[axis], table["reference"], "o", c=THEIRS, ms=3, markevery=every, label="reference")
+        axes.plot(*with_gaps(table[axis], table["value"]), c=OURS, lw=1.2, label=f"Bora {run.options}")
         axes.set(xlabel=axis, ylabel="velocity" if axis == "position" else name.removesuffix("_error"))
         axes.legend(frameon=False, fontsize=8)
 
@@ -69,8 +65,9 @@ def draw_errors(figure, runs):
 
 def write_plot(case, runs, path):
     figure = Figure(figsize=(7, 3), layout="constrained")
-    if runs[-1][1]["curves"]:
-        draw_curves(figure, runs)
+    first, record = runs[0]
+    if record["curves"]:
+        draw_curves(figure, first, record["curves"])
     elif case.against:
         draw_sweep(figure, runs, case.against)
     else:

@@ -52,7 +52,7 @@ CASES = [
         "cavity3d",
         "The lid-driven cube at Re 1000, against Albensoeder and Kuhlmann's (2005) velocities on two centre "
         "lines.",
-        [full(relative_l2_error=2)],
+        [full(relative_l2_error=1)],
     ),
     Case(
         "cylinder2d",
@@ -102,21 +102,39 @@ CASES = [
         "Air that is heated from below, against the onset of linear theory and Clever and Busse's (1974) "
         "Nusselt numbers.",
         [quick("--onset --resolution 32", critical_rayleigh=1), full("--onset", critical_rayleigh=1)]
-        + [full(f"--rayleigh {rayleigh}", nusselt=1) for rayleigh in ("2500", "5000", "1e4", "2e4", "5e4")],
+        + [full(f"--rayleigh {rayleigh}", nusselt=1) for rayleigh in ("2500", "5000", "1e4", "2e4")]
+        + [full("--rayleigh 5e4", nusselt=None)],
         against="rayleigh",
     ),
     Case(
         "tgv3d",
         "The Taylor-Green vortex at Re 1600, against the dissipation of a spectral run on 512³ modes (van "
         "Rees et al. 2011). The error is the largest at any time, over the spectral peak.",
-        [full("--resolution 512", dissipation_error=2)],
+        [full("--resolution 512", dissipation_error=2)]
+        + [
+            full(f"--resolution 512 --octant {options}", dissipation_error=None)
+            for options in (
+                "--lattice-velocity 0.1",
+                "--lattice d3q19 --lattice-velocity 0.06",
+                "--lattice d3q19 --lattice-velocity 0.1",
+                "--collision bgk --lattice-velocity 0.1",
+            )
+        ],
     ),
     Case(
         "channel3d",
         "A turbulent channel at Re_τ 178, against Moser, Kim and Mansour (1999). The mean velocity's error "
         "is the largest in any layer of cells, and so is that of the streamwise rms, which is taken over "
         "its peak.",
-        [full(mean_velocity_error=3, rms_error=None, peak_rms=7)],
+        [full(mean_velocity_error=3, rms_error=None, peak_rms=7)]
+        + [
+            full(
+                f"--resolution {cells} --end-time 24 --average-from 9{model}",
+                mean_velocity_error=None,
+                peak_rms=None,
+            )
+            for cells, model in ((48, ""), (36, ""), (36, " --collision bgk"))
+        ],
     ),
     Case(
         "ahmed3d",

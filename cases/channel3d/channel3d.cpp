@@ -7,7 +7,7 @@
 int main(int argc, char** argv) {
   using std::numbers::pi;
   bora::Program program("channel3d", "Turbulent channel at a friction Reynolds number of 180");
-  const int& resolution = program.option("resolution", 48, "cells across half the height", bora::at_least(2));
+  const int& resolution = program.option("resolution", 64, "cells across half the height", bora::at_least(2));
   program.at_end(compare_with_simulation);
 
   return program.run(argc, argv, [&] {
@@ -29,8 +29,8 @@ int main(int argc, char** argv) {
       return velocity;
     };
     setup.initial.is_thread_safe = true;
-    setup.stop = bora::at_time(40);
-    setup.outputs = {bora::fields(), bora::Averaging{.start = 10, .steps = 256}};
+    setup.stop = bora::at_time(36);
+    setup.outputs = {bora::fields(), bora::Averaging{.start = 12, .steps = 256}};
     return setup;
   });
 }

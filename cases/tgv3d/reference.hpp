@@ -3,7 +3,7 @@
 // Fluids 72, 811-845; van Rees et al. (2011), Journal of Computational Physics 230, 2794-2805.
 #pragma once
 
-#include "io/curves.hpp"
+#include "io/bora.hpp"
 
 inline constexpr double spectral_peak = 0.0128575;
 
@@ -47,6 +47,15 @@ inline const bora::Curve spectral{
     {19.2, 0.002162}, {19.3, 0.002120}, {19.4, 0.002080}, {19.5, 0.002041}, {19.6, 0.002004},
     {19.7, 0.001968}, {19.8, 0.001934}, {19.9, 0.001902}, {19.99, 0.001873}};
 // clang-format on
+
+/// The decay just after the peak is sensitive to the lattice's anisotropy and to the Mach number. The classic
+/// collisions and WALE exist only on D3Q19.
+inline bora::Numerics accurate_numerics(const bora::RunOptions& options) {
+  const bool is_plain =
+      options.collision.value_or(bora::Collision::regularised) == bora::Collision::regularised &&
+      options.turbulence != bora::TurbulenceModel::wale;
+  return {.lattice = is_plain ? bora::Lattice::d3q27 : bora::Lattice::d3q19, .lattice_velocity = 0.07};
+}
 
 inline bora::Results compare_with_spectral(const bora::Curve& dissipation, double reynolds) {
   if (reynolds != 1600) return {};

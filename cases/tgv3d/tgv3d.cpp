@@ -2,7 +2,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "io/bora.hpp"
 #include "reference.hpp"
 
 int main(int argc, char** argv) {
@@ -23,6 +22,7 @@ int main(int argc, char** argv) {
     if (octant) setup.boundaries = {bora::symmetry(bora::Face::rest)};
     setup.scales = {.length = 1.0, .velocity = 1.0};
     setup.fluid = {.viscosity = 1.0 / reynolds};
+    setup.numerics = accurate_numerics(program.options());
     setup.initial.velocity = [](bora::Vec at) {
       return cos(at.z) * bora::Vec{sin(at.x) * cos(at.y), -cos(at.x) * sin(at.y), 0};
     };
