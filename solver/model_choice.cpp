@@ -135,11 +135,10 @@ std::string describe_heat(const Setup& setup) {
       fmt::format("Heat is carried, at a Prandtl number of {:.4g}.", setup.fluid.viscosity / diffusivity);
   const double peclet = setup.scales.velocity * setup.scales.length / diffusivity;
   const double cell_peclet = peclet * setup.domain.spacing / setup.scales.length;
-  if (cell_peclet <= coarse_cell_reynolds || setup.turbulence.model != TurbulenceModel::none) return text;
+  if (cell_peclet <= coarse_cell_reynolds) return text;
   return fmt::format(
-      "{} It is under-resolved, with a cell Péclet number of {:.3g}. Use at least {:g} cells across the "
-      "length "
-      "scale, or a turbulence model (--turbulence smagorinsky).",
+      "{} At a cell Péclet number of {:.3g}, the grid adds diffusion of its own. Resolving the scalar takes "
+      "at least {:g} cells across the length scale.",
       text, cell_peclet, std::ceil(peclet / coarse_cell_reynolds));
 }
 

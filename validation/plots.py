@@ -46,19 +46,22 @@ def draw_sweep(figure, runs, option):
     axes.loglog(places, [finding.reference for finding in findings], "o", c=THEIRS, ms=4, label="reference")
     axes.loglog(places, [finding.value for finding in findings], c=OURS, lw=1.2, label="Bora")
     axes.set(xlabel=option, ylabel=findings[0].name)
+    axes.minorticks_off()
+    axes.set_xticks(places, [f"{place:g}" for place in places], fontsize=8)
+    axes.set_yticks([it.reference for it in findings], [f"{it.reference:.3g}" for it in findings], fontsize=8)
     axes.legend(frameon=False, fontsize=8)
 
 
 def draw_errors(figure, runs):
     rows = [(run, finding) for run, record in runs for finding in findings_in(record, run)]
     (axes,) = panels(figure, 1)
+    axes.use_sticky_edges = False
     places, limits = range(len(rows)), [finding.limit or 0 for _, finding in rows]
     axes.barh(places, [2 * limit for limit in limits], left=[-limit for limit in limits], color=LIMIT)
     axes.plot([finding.error for _, finding in rows], places, "o", c=OURS)
     axes.axvline(0, c=THEIRS, lw=0.8)
     axes.set_yticks(places, [f"{finding.name} {run.options}".strip() for run, finding in rows], fontsize=8)
     axes.set_xlabel("error, %, in the band of its limit")
-    axes.use_sticky_edges = False
     axes.invert_yaxis()
     figure.set_figheight(0.9 + 0.25 * len(rows))
 

@@ -20,7 +20,7 @@ def test_every_case_is_in_the_suite_and_each_run_has_a_record_of_its_own():
 
 def test_a_result_beyond_its_limit_or_absent_is_a_miss(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    kept = record("poiseuille2d --resolution 8 --device cpu --no-fields".split(), tmp_path)
+    kept = record(["poiseuille2d", "--resolution", "8", "--device", "cpu", "--no-fields"], tmp_path)
     assert kept["references"] == {"pressure_drop": 2.4}
     assert len(kept["curves"]["relative_l2_error"]["reference"]) == 5
     findings = findings_in(kept, quick(pressure_drop=10, relative_l2_error=1e-6, absent=100))
