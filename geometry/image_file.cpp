@@ -64,10 +64,15 @@ class VtkSource final : public ImageSource {
     }
     vtkNew<vtkImageData> image;
     read_with_vtk(path_, [&] {
+      // VTK 9.1 crashes as it words its error about damaged cell data. It leaves the image empty all the
+      // same.
+      vtkObject::SetGlobalWarningDisplay(!cells_);
       reader_->UpdateExtent(wanted.data());
+      vtkObject::GlobalWarningDisplayOn();
       image->ShallowCopy(reader_->GetOutputDataObject(0));
       reader_->GetOutputDataObject(0)->ReleaseData();
     });
+    if (image->GetNumberOfPoints() == 0) refuse_file(path_, "It is truncated or damaged.");
     vtkDataArray& array = values_of(*image);
     const Box held = box_of(image->GetExtent(), cells_).shifted(-corner);
     if (intersect(held, box) != box || array.GetNumberOfTuples() < held.count())

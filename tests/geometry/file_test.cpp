@@ -223,7 +223,7 @@ TEST_CASE("every image format gives the same voxels, cropped or not", "[parallel
   folder.write("points.vti", vti(false));
   folder.write("cells.vti", vti(true));
   for (int z = 0; z < 11; ++z) folder.write(fmt::format("slices/slice{}.tif", z), tiff(z, 1));
-  const Box crop = GENERATE(all_voxels, Box{{1, 2, 1}, {4, 4, 11}});
+  const Box crop = GENERATE(Box{all_voxels}, Box{{1, 2, 1}, {4, 4, 11}});
   for (const std::string name : {"little.raw", "big.raw", "stack.TIF", "points.vti", "cells.vti", "slices"}) {
     CAPTURE(name);
     const Image image({folder / name, all_voxels.max, "uint16",
@@ -285,6 +285,9 @@ TEST_CASE("an image that contradicts itself or its shape is refused with the cau
   CHECK_THROWS_WITH(open("a.tif", tiff(0, 3), all_voxels.max),
                     ContainsSubstring("5 x 4 x 3, not 5 x 4 x 11"));
   CHECK_THROWS_WITH(Image({.path = folder / "a.tif", .crop = all_voxels}), ContainsSubstring("crop"));
+  std::string cells = vti(true);
+  folder.write("a.vti", cells.replace(cells.find(" 5400 "), 3, " 5u"));
+  CHECK_THROWS_WITH(histogram(Image({folder / "a.vti"}), Communicator::self()), ContainsSubstring("damaged"));
   CHECK_THROWS_WITH(Image({folder / "absent.raw"}), ContainsSubstring("does not exist"));
 }
 

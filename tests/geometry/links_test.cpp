@@ -180,7 +180,7 @@ TEST_CASE("cut links end on a shape's surface") {
   const Vec centre{8.1, 7.7, 8.3};
   const Shape ball = sphere(centre, 5.2);
   const Shape shape = GENERATE_COPY(
-      ball, sheet(ball), cylinder({3, 4, 5}, {12, 11, 10}, 3), ball - box({8, 8, 8}, {20, 20, 20}),
+      Shape(ball), sheet(ball), cylinder({3, 4, 5}, {12, 11, 10}, 3), ball - box({8, 8, 8}, {20, 20, 20}),
       ball & half_space(centre, {1, 2, 3}),
       box({-4, -0.1, -3}, {4, 0.1, 3}).rotated(25, {1, 1, 0}).translated(centre),
       unite({sphere({4, 4, 4}, 2), sphere({6, 5, 4}, 2), circle({12, 12}, 1).scaled(2, {12, 12})}));
