@@ -8,11 +8,13 @@ namespace bora {
 namespace {
 
 /// The distance to an intersection of slabs at right angles, from the distance to each.
-double distance_from_slabs(Vec beyond) {
-  return norm(upper(beyond, Vec{})) + std::min(std::max({beyond.x, beyond.y, beyond.z}), 0.0);
+/// Inlined, since passing the vector through memory costs more than the arithmetic.
+[[gnu::always_inline]] inline double distance_from_slabs(Vec beyond) {
+  const double farthest = std::max(std::max(beyond.x, beyond.y), beyond.z);
+  return farthest <= 0 ? farthest : norm(upper(beyond, Vec{}));
 }
 
-double distance_to_box(const Bounds& bounds, Vec point, int dimensions) {
+[[gnu::always_inline]] inline double distance_to_box(const Bounds& bounds, Vec point, int dimensions) {
   Vec beyond = upper(bounds.min - point, point - bounds.max);
   if (dimensions == 2) beyond.z = -infinity;
   return distance_from_slabs(beyond);

@@ -151,7 +151,8 @@ class ShapeWindow final : public Window {
 
   std::optional<Crossing> first_crossing(Index cell, int direction, double from, double to) const override {
     const Path path{clearance_, cast<double>(cell), cast<double>(step_of(direction))};
-    auto crossing = path.first(path.at(from), path.at(to));
+    auto crossing = path.first(from == 0 ? Path::Point{0, at_cell(cell)} : path.at(from),
+                               to == 1 ? Path::Point{1, at_cell(cell + step_of(direction))} : path.at(to));
     // Just short of the surface, since a sheet's distance has a crease on it.
     if (crossing)
       crossing->normal = clearance_.gradient(path.start + (crossing->fraction - 1e-5) * path.step, 1e-6);
@@ -159,7 +160,17 @@ class ShapeWindow final : public Window {
   }
 
  private:
+  /// Dozens of links end at each cell, and most need no more than their ends.
+  double at_cell(Index cell) const {
+    if (!box.contains(cell)) return clearance_(cast<double>(cell));
+    known_.resize(states.size(), infinity);
+    double& value = known_[static_cast<std::size_t>(box.offset(cell))];
+    if (value == infinity) value = clearance_(cast<double>(cell));
+    return value;
+  }
+
   const Clearance& clearance_;
+  mutable std::vector<double> known_;  ///< infinite where it is not
 };
 
 class ShapeRaster final : public Raster {

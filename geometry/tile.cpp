@@ -70,13 +70,13 @@ void GeometryTile::label_patches(const Box& part, BlockGeometry& result) const {
   if (count_fluid() == 0) return;
   const DirectionSet axes = axis_directions(scene_.grid.dimensions);
   for_each_cell(part, [&](Index cell) {
-    const Material own = materials_[box_.offset(cell)];
+    const std::int64_t offset = box_.offset(cell);
+    const Material own = materials_[offset];
     if (own == fluid_material) return;
     Material& label = result.materials[result.box.offset(cell)];
     for_each_in(axes, [&](int d) {
-      const Index from = cell - step_of(d);
-      if (label == own && materials_[box_.offset(from)] == fluid_material) {
-        const Material material = link_to_solid(from, d).material;
+      if (materials_[offset - strides_[d]] == fluid_material && label == own) {
+        const Material material = link_to_solid(cell - step_of(d), d).material;
         const auto is_own = [&](const Placed& body) { return body.material == material; };
         if (std::none_of(scene_.bodies.begin(), scene_.bodies.begin() + scene_.user_bodies, is_own))
           label = material;

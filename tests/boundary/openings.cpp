@@ -68,6 +68,15 @@ TEST_CASE("discs across an inclined pipe cut it short, and carry Poiseuille's fl
   CHECK_THAT((flows[0].pressure - flows[1].pressure) / flows[1].outflow, WithinRel(drop / flow, 0.04));
 }
 
+TEST_CASE("a coarse pipe's wall takes none of a fast flow") {
+  const Vec axis = Vec{6, 3, 2} / 7.0, start{7, 7, 7}, end = start + 40.0 * axis;
+  const double radius = 5, flow = 0.05 * pi * radius * radius;
+  Setup setup = test::lattice_setup(3, {46, 31, 25}, 0.52);
+  setup.bodies = {{"pipe", cylinder(start, end, radius), Inside::fluid}};
+  setup.boundaries = {flow_inlet(Disc{start, -axis, radius}, flow), outlet(Disc{end, axis, radius})};
+  CHECK_THAT(history_of(setup, 1500).back().openings[1].outflow, WithinRel(flow, 0.005));
+}
+
 TEST_CASE("an inlet that is a function of time is followed exactly, in any of its forms") {
   const auto strength = [](double time) { return 0.01 * std::sin(time / 90); };
   const auto profile = [](Vec at) { return Vec{1, 0.1 * at.y / width}; };
