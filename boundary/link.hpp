@@ -38,12 +38,13 @@ struct alignas(16) Link {
   std::uint32_t channel = steady_channel;
   Vec3<std::int16_t> packed_normal{};
   std::uint8_t direction = 0;
-  /// Of a mirror: the direction's part along the face.
+  /// Of a mirror: the direction's part along the face. Of a slip wall: towards the cell that it moves with.
   std::uint8_t along = rest_direction;
   bool is_odd = false;           ///< whether a mirror changes the sign
   std::uint8_t stiffness = 100;  ///< of the two-cell rule: the most that κq(1 + q) may be, in percent
   Rule rule = Rule::half_way;
 
+  constexpr bool takes_two_cells() const { return rule == Rule::two_cell || rule == Rule::slip; }
   constexpr bool is_scalar() const { return rule >= Rule::fixed_value; }
 
   /// Into the fluid.
@@ -57,7 +58,8 @@ struct alignas(16) Link {
     constexpr DirectionSet own = 1U << rest_direction;
     if (rule == Rule::half_way || rule == Rule::fixed_flux) return 0;
     if (rule == Rule::mirror) return own | 1U << along;
-    return rule == Rule::two_cell || rule == Rule::pressure ? own | (1U << opposite(direction) & ~cut) : own;
+    if (!takes_two_cells() && rule != Rule::pressure) return own;
+    return own | 1U << along | (1U << opposite(direction) & ~cut);
   }
 };
 

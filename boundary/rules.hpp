@@ -77,10 +77,12 @@ class CellRules {
           link.along == rest_direction ? leaving(turned) : sent_by(link.along, neighbour(link.along), turned);
       return (link.is_odd ? -image : image) - leaving(link.direction);
     }
-    if (link.rule == Rule::slip) return -6 * w * (1 + state_.excess()) * speed_along_surface(link);
     if (link.rule == Rule::pressure) return open(link) - leaving(link.direction);
-    return interpolate(
-        link, link.rule == Rule::wall_law ? slip_speed(link) : static_cast<Real>(link.wall_speed * factor));
+    auto wall = static_cast<Real>(link.wall_speed * factor);
+    if (link.rule == Rule::wall_law) wall = slip_speed(link);
+    // Were a slip wall to move with the cell's own velocity, that would feed on itself.
+    if (link.rule == Rule::slip) wall = speed_along_surface(link, neighbour(link.along));
+    return interpolate(link, wall);
   }
 
   /// The same for a link of the scalar.
@@ -144,7 +146,7 @@ class CellRules {
                      flux * dot(c, Sc::acceleration(state_, coefficients_));
     const Vector pull = (1 - keep_) * Real(4.5) * w * stress_times(c);
     const Real relaxed = dot(c, pull);
-    if (link.rule != Rule::two_cell) return (q * odd + (1 - q) * relaxed - 2 * flux * wall) / (1 + q);
+    if (!link.takes_two_cells()) return (q * odd + (1 - q) * relaxed - 2 * flux * wall) / (1 + q);
 
     const Real stiffness = Real(0.01) * link.stiffness;
     const Real kappa = (2 * q > stiffness ? stiffness / q : 2) / (1 + q);
@@ -168,9 +170,9 @@ class CellRules {
     return product;
   }
 
-  /// c · u, for the part of the cell's velocity u that runs along the surface.
-  BORA_PORTABLE Real speed_along_surface(const Link& link) const {
-    const Vector u = velocity_of(state_, coefficients_), n = link.normal<Real>();
+  /// c · u, for the part of a cell's velocity u that runs along the surface.
+  BORA_PORTABLE Real speed_along_surface(const Link& link, const CellState& state) const {
+    const Vector u = velocity_of(state, coefficients_), n = link.normal<Real>();
     return dot(cast<Real>(step_of(link.direction)), u - dot(u, n) * n);
   }
 
@@ -197,7 +199,8 @@ class CellRules {
 
   /// c · u, for the velocity u at which a wall with a wall function slips.
   BORA_PORTABLE Real slip_speed(const Link& link) const {
-    return Arithmetic<Real>::max(1 - gradient_ * distance_from_wall(link), 0) * speed_along_surface(link);
+    return Arithmetic<Real>::max(1 - gradient_ * distance_from_wall(link), 0) *
+           speed_along_surface(link, state_);
   }
 
   /// A cell answers its pressure links as one. Were each to pull its own way, the cell would spin up between
@@ -233,7 +236,7 @@ class CellRules {
         dot(n, stress_times(n)) * (Sc::dimensions * dot(c, n) * dot(c, n) - dot(c, c)) / (Sc::dimensions - 1);
     // Nothing upstream holds fluid that enters, so its speed along the opening would feed on itself.
     const Real inflow = dot(velocity_of(state_, coefficients_), n);
-    const Real swirl = inflow > 0 ? 6 * inflow * speed_along_surface(link) : 0;
+    const Real swirl = inflow > 0 ? 6 * inflow * speed_along_surface(link, state_) : 0;
     return g + (w + g) * shortfall_ + w * (swirl - drift_ - Real(4.5) * stretch);
   }
 

@@ -24,6 +24,7 @@ struct Scene {
 
   Grid grid;
   std::array<FaceSurface, 6> faces;
+  std::array<bool, 6> mirrors{};  ///< the faces beyond which each body goes on as its mirror image
   /// The user's bodies, then discs that are sheets, and fluid that was removed. The earlier owns an overlap.
   std::vector<Placed> bodies;
   std::size_t user_bodies = 0;

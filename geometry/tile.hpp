@@ -42,6 +42,7 @@ class GeometryTile {
   const Frame& frame_of(Index cell) const;
   std::optional<Hit> first_hit(const Frame& frame, Index cell, int direction, double from, double to) const;
   std::optional<Hit> hit_on_seam(Index cell, int direction) const;
+  std::optional<Hit> hit_beyond_mirror(Index cell, int direction, int face) const;
   std::optional<Hit> trace(Index cell, int direction) const;
   CutLink make_link(Index cell, int direction, const Hit& hit, Material otherwise = no_material) const;
   CutLink link_to_face(Index cell, int direction, int face) const;

@@ -92,6 +92,22 @@ CutLink GeometryTile::make_link(Index cell, int direction, const Hit& hit, Mater
   return link;
 }
 
+// A link that passes through a mirror at a slant may meet the image of a body that stands on it.
+std::optional<GeometryTile::Hit> GeometryTile::hit_beyond_mirror(Index cell, int direction, int face) const {
+  if (!has_views_ || !scene_.mirrors[face] || scene_.grid.placement != Placement::centred) return {};
+  const int axis = face / 2;
+  Index out, step = step_of(direction);
+  out[axis] = step[axis];
+  step[axis] = -step[axis];
+  const Index end = cell + out + step;
+  if (end == cell || !frame_of(cell).piece.box.contains(end)) return {};
+  const Vec3<int> back = cast<int>(step);
+  auto hit = first_hit(frame_of(cell), cell + out, direction_of(back.x, back.y, back.z), 0.5 + coincident, 1);
+  if (!hit || !hit->firm) return {};
+  hit->normal[axis] = -hit->normal[axis];
+  return hit;
+}
+
 // A surface that lies on the face leaves the link to it, unless the user has named that part of the surface.
 CutLink GeometryTile::link_to_face(Index cell, int direction, int face) const {
   const double distance = scene_.grid.face_distance();
@@ -103,6 +119,7 @@ CutLink GeometryTile::link_to_face(Index cell, int direction, int face) const {
       return make_link(cell, direction, *hit);
     }
   }
+  if (const auto image = hit_beyond_mirror(cell, direction, face)) return make_link(cell, direction, *image);
   Hit hit{{distance, {}}};
   hit.normal[face / 2] = 1;
   return make_link(cell, direction, hit, scene_.faces[face].material);

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "geometry/scene.hpp"
 #include "solver/heat.hpp"
+#include "solver/surface_facts.hpp"
 
 namespace bora {
 namespace {
@@ -35,6 +36,17 @@ int along_faces(const Grid& grid, Index cell, int direction) {
   }
   const Vec3<int> along = cast<int>(step);
   return direction_of(along.x, along.y, along.z);
+}
+
+/// The way to the neighbour that is nearest to the point one cell off the surface, where a link meets it.
+int towards_open_fluid(DirectionSet open, const CutLink& cut) {
+  const Vec point = cut.fraction * cast<double>(step_of(cut.direction)) + cast<double>(cut.normal);
+  const auto distance = [&](int direction) {
+    return direction == rest_direction ? infinity : norm(cast<double>(step_of(direction)) - point);
+  };
+  int nearest = rest_direction;
+  for_each_in(open, [&](int other) { nearest = distance(other) < distance(nearest) ? other : nearest; });
+  return nearest;
 }
 
 /// Whether a wall on a face moves towards another wall, as a cavity's lid does.
@@ -67,7 +79,8 @@ void choose_stable_faces(Plan& plan) {
 
 }  // namespace
 
-Drive::Drive(const Plan& plan) : outlets(plan), plan_(plan), channels_(plan.surfaces.size() + 2) {
+Drive::Drive(const Plan& plan)
+    : outlets(plan), seepage(plan), plan_(plan), channels_(plan.surfaces.size() + 2) {
   for (std::uint32_t n = 0; n < outlets.size(); ++n) channels_[outlets.material(n)] = {ramp_channel + 1 + n};
   for (const Surface& surface : plan.surfaces) {
     const Velocity* velocity = surface.velocity();
@@ -91,7 +104,10 @@ Rule Drive::rule_of(const Surface& surface, Index cell, DirectionSet all, const 
   if (const auto* wall = std::get_if<Wall>(&surface.condition)) return rule_for(wall->rule, cut.fraction);
   if (surface.sets_pressure()) return Rule::pressure;
   if (!surface.is<Slip>()) return Rule::half_way;
-  if (!surface.is_face) return Rule::slip;
+  if (!surface.is_face) {
+    link.along = static_cast<std::uint8_t>(towards_open_fluid(directions_of(plan_.lattice) & ~all, cut));
+    return Rule::slip;
+  }
   link.along = static_cast<std::uint8_t>(along_faces(plan_.grid(), cell, cut.direction));
   link.is_odd = surface.is_odd_mirror();
   const bool bounces = (link.along == rest_direction && !link.is_odd) || (all >> link.along & 1) != 0;
@@ -107,6 +123,10 @@ void Drive::add_links(Index cell, DirectionSet all, const CutLink& cut, std::vec
   if (!surface.is_face) link.stiffness = stiffness_of_bodies(plan_.relaxation_time);
   link.packed_normal = cast<std::int16_t>(static_cast<float>(Link::normal_unit) * cut.normal);
   if (surface.sets_pressure()) link.channel = channels_[cut.material][0];
+  if (seepage.walls()[cut.material]) {
+    link.wall_speed = dot(cast<double>(step_of(cut.direction)), cast<double>(cut.normal));
+    link.channel = static_cast<std::uint32_t>(seepage_channel());
+  }
   if (surface.velocity() == nullptr) return links.push_back(link);
   add_moving(surface, crossing_of(plan_.grid(), cell, cut), link, links);
 }
@@ -138,6 +158,7 @@ void Drive::fill(std::int64_t step, std::span<double> factors) const {
   *next++ = 1;
   *next++ = ramp;
   for (std::size_t n = 0; n < outlets.size(); ++n) *next++ = outlets.excess(n, step);
+  if (seepage.walls().any()) *next++ = seepage.speed();
   for (const auto& [surface, signal] : amplitudes_) {
     *next = (*signal)(time);
     if (std::isfinite(*next++)) continue;

@@ -8,11 +8,12 @@
 
 #include "boundary/link.hpp"
 #include "solver/outlets.hpp"
+#include "solver/seepage.hpp"
 
 namespace bora {
 
-/// The channels are the two fixed ones, then one for each outlet, one for each amplitude that changes, and
-/// one for each of this rank's links whose velocity has no such form.
+/// The channels are the two fixed ones, then one for each outlet, one for any seepage, one for each amplitude
+/// that changes, and one for each of this rank's links whose velocity has no such form.
 class Drive {
  public:
   explicit Drive(const Plan& plan);
@@ -28,6 +29,7 @@ class Drive {
   void fill(std::int64_t step, std::span<double> factors) const;
 
   Outlets outlets;
+  Seepage seepage;
 
  private:
   struct Amplitude {
@@ -39,7 +41,10 @@ class Drive {
     Vec position, direction;
   };
 
-  std::size_t first_free_channel() const { return ramp_channel + 1 + outlets.size() + amplitudes_.size(); }
+  std::size_t seepage_channel() const { return ramp_channel + 1 + outlets.size(); }
+  std::size_t first_free_channel() const {
+    return seepage_channel() + (seepage.walls().any() ? 1 : 0) + amplitudes_.size();
+  }
   Rule rule_of(const Surface& surface, Index cell, DirectionSet all, const CutLink& cut, Link& link) const;
   void add_moving(const Surface& surface, Vec position, Link link, std::vector<Link>& links);
 

@@ -13,6 +13,8 @@ namespace {
 /// A change of density is taken to hold back this many times the flow that it really does. At 1, the coupling
 /// would answer a sound wave in one interval, and its delay would amplify the shortest waves.
 constexpr double caution = 3;
+/// The density at an opening follows its target about this many steps late.
+constexpr double rule_delay = 1.5;
 
 }  // namespace
 
@@ -57,16 +59,16 @@ double Outlets::part(std::int64_t step) const {
   return outlets_.empty() ? 0 : static_cast<double>(step - state.step) / plan_.pace.coupling_steps;
 }
 
-double Outlets::downstream(const Outlet& outlet, std::int64_t step) const {
+double Outlets::downstream(const Outlet& outlet, double step) const {
   const Signal& signal = std::get<Pressure>(outlet.surface->condition).pressure;
-  const double time = static_cast<double>(step) * plan_.units.time;
+  const double time = step * plan_.units.time;
   const double value = signal(time) / plan_.units.density_pressure();
   if (!std::isfinite(value)) {
     throw InputError(
         fmt::format("The pressure of \"{}\" is not finite at t = {:g} s.", outlet.surface->name, time));
   }
   const bool ramps = signal.is_constant() && outlet.resistance == 0;
-  return ramps ? start_ + plan_.pace.ramp(static_cast<double>(step)) * (value - start_) : value;
+  return ramps ? start_ + plan_.pace.ramp(step) * (value - start_) : value;
 }
 
 // The unknown is the gauge or, if no outlet fixes that, the flow that the splits share. To anything faster
@@ -82,8 +84,8 @@ Outlets::Line Outlets::next_excess(std::size_t number, double outflow, double in
     return only_splits_ ? Line{spare / stiffness, -outlet.share / stiffness}
                         : Line{(spare - outlet.share * inflow) / stiffness, 0};
   }
-  const double behind =
-      downstream(outlet, state.step + plan_.pace.coupling_steps) + outlet.retention * now.stored;
+  const double behind = downstream(outlet, static_cast<double>(state.step + plan_.pace.coupling_steps)) +
+                        outlet.retention * now.stored;
   const double slope = -1 / (1 + outlet.resistance * stiffness);
   return {-slope * (behind + outlet.resistance * spare), slope};
 }
@@ -130,7 +132,7 @@ void Outlets::record(Recorder& recorder) {
 double Outlets::excess(std::size_t number, std::int64_t step) const {
   const Outlet& outlet = outlets_[number];
   if (outlet.share > 0 || outlet.resistance > 0) return state.outlets[number].excess.at(part(step));
-  return downstream(outlet, step) - gauge(step);
+  return downstream(outlet, static_cast<double>(step) + rule_delay) - gauge(step);
 }
 
 }  // namespace bora

@@ -66,7 +66,7 @@ class Outlets {
   };
 
   double part(std::int64_t step) const;
-  double downstream(const Outlet& outlet, std::int64_t step) const;
+  double downstream(const Outlet& outlet, double step) const;
   Line next_excess(std::size_t outlet, double outflow, double inflow) const;
 
   const Plan& plan_;

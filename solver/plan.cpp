@@ -57,6 +57,15 @@ void choose_passes(Plan& plan, const SchemeFacts& facts) {
   if (execution.steps_per_pass > 0) execution.steps_per_pass = std::min(steps, execution.halo_width);
 }
 
+Scene scene_of(const Grid& grid, const Surfaces& surfaces) {
+  Scene scene(grid, surfaces.faces, surfaces.bodies, surfaces.discs);
+  for (const Surface& surface : surfaces.list) {
+    for (int face = 0; face < 6; ++face)
+      scene.mirrors.at(face) |= surface.is<Slip>() && surfaces.faces.at(face).material == surface.material;
+  }
+  return scene;
+}
+
 /// Pores that open onto an inlet and lead nowhere would be pumped up without end, so they are filled.
 void fill_dead_ends(Plan& plan, Material solid) {
   std::bitset<256> outlets, inlets, drained;
@@ -152,7 +161,7 @@ Plan make_plan(Setup setup, Machine machine, Execution execution) {
     notes = settle_models(setup, lattice, execution.precision);
     scaling = choose_scaling(setup, grid, execution.precision, {});
     surfaces = assign_surfaces(setup, grid);
-    geometry.emplace(grid, surfaces.faces, surfaces.bodies, surfaces.discs);
+    geometry.emplace(scene_of(grid, surfaces));
   });
   Plan plan{.setup = std::move(setup),
             .machine = std::move(machine),

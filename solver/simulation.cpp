@@ -104,6 +104,11 @@ struct Simulation::Parts {
       loads = take_readings();
       history.push_back(readings);
     }
+    if (Seepage& seepage = subdomain->drive.seepage;
+        seepage.walls().any() && is_due(step, steps_between_checks)) {
+      if (loads.empty()) loads = meter->loads(step, 0, true);
+      if (step > 0) seepage.adjust(loads);
+    }
     if (!is_due(step, plan.pace.coupling_steps)) return;
     if (loads.empty()) loads = meter->loads(step, 0, false);
     std::vector<double> outflows;
@@ -116,6 +121,7 @@ struct Simulation::Parts {
     recorder.numbers("initial_excess", [&](auto&& visit) { visit(initial_excess); });
     recorder.numbers("leak", [&](auto&& visit) { visit(leak.left, leak.rate); });
     subdomain->drive.outlets.record(recorder);
+    subdomain->drive.seepage.record(recorder);
     steadiness->record(recorder);
     if (shear) shear->record(recorder);
     record_history(recorder, plan, history);

@@ -10,7 +10,7 @@ namespace bora {
 namespace {
 
 LinkTable empty_table(const Plan& plan, Drive& drive) {
-  std::bitset<256> measured;
+  std::bitset<256> measured = drive.seepage.walls();
   for (const Surface* opening : plan.openings()) measured.set(opening->material);
   for (const ForceGauge& gauge : plan.force_gauges) {
     for (const Material material : gauge.materials) measured.set(material);

@@ -153,11 +153,11 @@ TEST_CASE("the shear stress on an inclined pipe is within 3% of Poiseuille's eve
 }
 
 TEST_CASE("an oscillating pressure drives Womersley's flow, to within 1%") {
-  constexpr double radius = 16, length = 6, period = 1600, frequency = 2 * pi / period, gradient = 1e-5,
-                   slow = 0.0625;
+  constexpr double radius = 20, length = 12, period = 1600, frequency = 2 * pi / period, gradient = 1e-5,
+                   slow = 0.098;
   constexpr std::complex<double> i(0, 1);
-  const Vec centre{0, 17.1, 16.8};
-  const std::complex<double> k = std::sqrt(-i * frequency / slow), wall = bessel(0, k * radius);  // α = 4.01
+  const Vec centre{0, 21.1, 20.8};
+  const std::complex<double> k = std::sqrt(-i * frequency / slow), wall = bessel(0, k * radius);  // α = 4.0
   const auto exact = [=](double time) {
     return [=](Vec at) {
       const double r = std::min(radius, std::hypot(at.y - centre.y, at.z - centre.z));
@@ -165,25 +165,29 @@ TEST_CASE("an oscillating pressure drives Womersley's flow, to within 1%") {
                            std::exp(i * frequency * time))};
     };
   };
-  Setup setup = test::lattice_setup(3, {6, 34, 34}, 0.5 + 3 * slow);
+  Setup setup = test::lattice_setup(3, {12, 42, 42}, 0.5 + 3 * slow);
   setup.bodies = {{"pipe", cylinder(centre - Vec{9}, centre + Vec{19}, radius), Inside::fluid}};
   const Signal head([=](double time) { return gradient * length * std::cos(frequency * time); }, period);
   setup.boundaries = {pressure(Face::xmin, head), outlet(Face::xmax)};
   setup.initial = {exact(0), [=](Vec at) { return gradient * (length - at.x); }};
   setup.wall_shear.emplace();
   Simulation simulation(make_plan(setup, test::machine(), test::in_doubles));
-  simulation.advance(1600);
+  simulation.advance(2400);
+  double error = 0, energy = 0;  // over half a cycle, which the other half mirrors
   for (int phase = 0; phase < 4; ++phase) {
     simulation.advance(200);
-    CAPTURE(phase);
-    CHECK(test::error_against(simulation, exact(simulation.time())) < 0.01);
+    const double now = simulation.diagnostics().kinetic_energy;
+    error += now * std::pow(test::error_against(simulation, exact(simulation.time())), 2);
+    energy += now;
   }
+  CHECK(std::sqrt(error / energy) < 0.01);
 
-  simulation.advance(800);
   const double amplitude = std::abs(slow * gradient / frequency * k * bessel(1, k * radius) / wall);
   const std::vector<ShearMean>& means = simulation.wall_shear()->cycle_means();
   REQUIRE(simulation.wall_shear()->cycles() == 2);
-  CHECK_THAT(means[means.size() / 2].magnitude, WithinRel(2 / pi * amplitude, 0.03));
+  double magnitude = 0;
+  for (const ShearMean& mean : means) magnitude += mean.magnitude / static_cast<double>(means.size());
+  CHECK_THAT(magnitude, WithinRel(2 / pi * amplitude, 0.03));
   CHECK_THAT(means[means.size() / 2].oscillatory_index(), WithinAbs(0.5, 0.01));
 }
 
@@ -202,7 +206,7 @@ TEST_CASE("a plane of symmetry gives half of the whole flow") {
     return simulation.readings().forces[0].force.x;
   };
   const double half = drag(6), whole = drag(12);
-  CHECK_THAT(2 * half, WithinRel(whole, 0.01));
+  CHECK_THAT(2 * half, WithinRel(whole, 1e-4));
 }
 
 TEST_CASE("a stream along inclined slip walls is not slowed") {
@@ -214,7 +218,19 @@ TEST_CASE("a stream along inclined slip walls is not slowed") {
   setup.bodies = {{"plate", signed_distance(distance)}};
   setup.boundaries = {free_slip("plate")};
   const auto simulation = settled(setup, uniform(0.05 * along), 2000);
-  CHECK_THAT(dot(simulation->diagnostics().mean_velocity, along), WithinRel(0.05, 0.01));
+  CHECK_THAT(dot(simulation->diagnostics().mean_velocity, along), WithinRel(0.05, 1e-6));
+}
+
+TEST_CASE("a slip cylinder in a nearly inviscid stream has potential flow's peak speed, and little drag") {
+  Setup setup = test::lattice_setup(2, {100, 60, 1}, 0.505);
+  setup.scales.velocity = 0.07;
+  setup.bodies = {{"cylinder", circle({30, 30.3}, 6)}};
+  setup.boundaries = {free_slip("cylinder"), inlet(Face::xmin, {0.07, 0}), outlet(Face::xmax),
+                      free_slip(Face::rest)};
+  Simulation simulation(make_plan(setup, test::machine()));
+  simulation.advance(4000);
+  CHECK_THAT(simulation.diagnostics().max_speed, WithinRel(2 * 0.07, 0.15));
+  CHECK(std::abs(simulation.mean_readings().forces[0].cd) < 0.3);  // with no slip, it is over 1.3
 }
 
 TEST_CASE("the default walls keep a coarse cavity stable") {

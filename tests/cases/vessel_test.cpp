@@ -17,11 +17,12 @@ TEST_CASE("a vessel's mesh that is missing, empty, truncated or without ends is 
   user.home.write("empty.stl", "");
   user.home.write("cut.stl", "solid part\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0");
   user.home.write("tip.obj", "v 0 0 0\nv 9 0 0\nv 0 9 0\nv 0 0 9\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 1 4 3\n");
-  for (const auto& [options, cause] : std::map<std::string, std::string>{{"absent.stl", "does not exist"},
-                                                                         {"empty.stl", "is empty"},
-                                                                         {"cut.stl", "truncated"},
-                                                                         {"tip.obj --unit furlong", "furlong"},
-                                                                         {"tip.obj", "Cut its ends flat"}}) {
+  for (const auto& [options, cause] :
+       std::map<std::string, std::string>{{"absent.stl", "does not exist"},
+                                          {"empty.stl", "is empty"},
+                                          {"cut.stl", "truncated"},
+                                          {"tip.obj --unit furlong", "furlong"},
+                                          {"tip.obj", "Cut its ends flat"}}) {
     const Finished finished = user.attempt("--mesh " + options);
     INFO(options);
     CHECK(finished.status == 2);

@@ -143,6 +143,21 @@ TEST_CASE("flows, forces and flow rates are the same with openings, walls and co
   check_openings(Device::cpu, 14);
 }
 
+TEST_CASE("a vessel with discs for ends is the same on any blocks, with its wall's seepage", "[parallel]") {
+  const Vec axis = Vec{6, 3, 2} / 7.0, start{5, 5, 5}, end = start + 14.0 * axis;
+  Setup setup = test::lattice_setup(3, {21, 15, 13}, 0.56);
+  setup.bodies = {{"pipe", cylinder(start, end, 3.3), Inside::fluid}};
+  setup.boundaries = {flow_inlet(Disc{start, -axis, 3.3}, 1.0), outlet(Disc{end, axis, 3.3})};
+  const Machine machine = test::machine(Device::cpu, Communicator::world());
+  Simulation alone(make_plan(setup, test::machine(), test::in_doubles)),
+      shared(make_plan(setup, machine, {.precision = Precision::fp64, .blocks = 11}));
+  alone.advance(300);
+  shared.advance(300);
+  CHECK(alone.records().at("seepage").at(0) != 0);
+  CHECK(test::largest_error(test::whole_flow(shared), test::whole_flow(alone)) < 1e-12);
+  require_same(shared.records(), alone.records());
+}
+
 TEST_CASE("the GPU's openings, forces and wall shear stress agree with the CPU's", "[parallel][gpu]") {
   check_openings(Device::gpu, 28);
 }
