@@ -1,28 +1,11 @@
 #include "tests/catch.hpp"
-// Stopping and going on must change nothing, and a bad checkpoint must be refused.
-#include "core/host.hpp"
-#include "geometry/shape.hpp"
-#include "io/checkpoint.hpp"
-#include "tests/io/trial.hpp"
-#include "tests/support/flows.hpp"
+// Stopping and going on must change nothing, and the checkpoint of another set-up must be refused.
+#include "tests/io/restarts.hpp"
 
 using namespace bora;
 using namespace bora::test;
 
 namespace {
-
-/// Has a pulsing inlet, a Windkessel, forces, averages and a probe. The checkpoints in tests/io/format_1 are
-/// of it and of `with_model`, so neither may change.
-Setup pulsing_channel(Index cells = {16, 8, 0}) {
-  Setup setup = marked_box(cells);
-  setup.initial = {};
-  setup.bodies = {{"ball", cells.z > 0 ? sphere({0.1, 2.9, 1.2}, 0.4) : circle({0.1, 2.9}, 0.4)}};
-  setup.boundaries = {flow_inlet(Face::xmin, [](double time) { return 0.3 * (1 - std::cos(2 * time)); }),
-                      windkessel(Face::xmax, 0.5, 0.5, 2)};
-  setup.outputs = {Averaging{.start = 0.4, .steps = 8}, fields(every(1)),
-                   ProbeOutput{"wake", {{1.3, 3, 1.1}}}};
-  return setup;
-}
 
 /// Closed, with a curved wall that leaks mass and a lid that starts with a ramp, if any does.
 Setup stirred_box(Index cells) {
@@ -35,62 +18,6 @@ Setup ramped_channel(Index cells) {
   Setup setup = pulsing_channel(cells);
   setup.boundaries = {flow_inlet(Face::xmin, 0.5), outlet(Face::xmax)};
   return setup;
-}
-
-const std::vector<std::string> models{"plain", "bgk",    "trt",      "mrt",    "heat",
-                                      "wale",  "porous", "rheology", "vessel", "turbulent"};
-
-Setup with_model(const std::string& model, bool flat = true) {
-  Setup setup = pulsing_channel(flat && model != "wale" ? Index{16, 8, 0} : Index{12, 8, 5});
-  if (model == "bgk") setup.collision.kind = Collision::bgk;
-  if (model == "trt") setup.collision.kind = Collision::trt;
-  if (model == "mrt") setup.collision.kind = Collision::mrt;
-  if (model == "wale") setup.turbulence.model = TurbulenceModel::wale;
-  if (model == "porous") setup.porous_zones = {{box({1, 2.2, 0}, {1.6, 3.3, 2}), 0.05, 2}};
-  if (model == "rheology") setup.fluid.rheology = CarreauYasuda{0.2, 0.02, 2, 0.4};
-  if (model == "vessel") setup.wall_shear = {.cycle = 1.3};
-  if (model == "heat") {
-    setup.turbulence.model = TurbulenceModel::smagorinsky;
-    setup.heat = {.diffusivity = 0.08, .reference = 290, .expansion = 0.003, .gravity = {0, -1, 0}};
-    setup.heat->source = [](Vec at) { return std::exp(-at.x * at.x); };
-    setup.boundaries.push_back(wall("ball").at_temperature(300));
-  }
-  if (model == "turbulent") {
-    setup.numerics.wall_rule = WallRule::wall_function;
-    setup.boundaries[0] = flow_inlet(Face::xmin, 0.5).with_turbulence(0.1, 0.6);
-  }
-  return setup;
-}
-
-void run_to(Trial& trial, const Setup& setup, std::int64_t step) {
-  trial.options.steps = step;
-  trial.options.checkpoints.restart = "auto";
-  trial.run(setup);
-}
-
-std::vector<double> times_of(const std::vector<Snapshot>& series) {
-  std::vector<double> times;
-  for (const Snapshot& snapshot : series) times.push_back(std::round(100 * snapshot.time));
-  return times;
-}
-
-/// Every array of the last instant, with the scale of each, agrees within `tolerance`.
-void require_same_end(const Trial& one, const Trial& other, double tolerance) {
-  const Snapshot expected = one.series().back(), found = other.series().back();
-  REQUIRE(found.arrays.size() >= 6);
-  for (const auto& [name, values] : expected.arrays) {
-    INFO(name);
-    REQUIRE(largest_error(found.arrays.at(name), values) <= tolerance);
-  }
-}
-
-std::vector<double> restored_flow(const std::filesystem::path& path, const Setup& setup,
-                                  std::int64_t steps = 0) {
-  const Checkpoint checkpoint(Communicator::self(), path);
-  Simulation simulation(make_plan(setup, machine(), {.precision = Precision::fp64}));
-  checkpoint.restore(simulation);
-  simulation.advance(steps);
-  return whole_flow(simulation);
 }
 
 void require_seamless_restarts(const Setup& setup, Precision precision,
@@ -115,17 +42,6 @@ void require_seamless_restarts(const Setup& setup, Precision precision,
   };
   CHECK(records(stopped) == records(straight));
   CHECK_FALSE(exists(stopped.scratch / "earlier"));
-}
-
-/// One for each kind of field and record. The one in 3D is in FP32, which keeps it small.
-const std::vector<std::string> stored_models{"vessel", "mrt", "heat", "porous", "wale"};
-
-std::filesystem::path stored_checkpoint(const std::string& model) {
-  return BORA_SOURCE_DIR "/tests/io/format_1/" + model + ".h5";
-}
-
-Precision stored_precision(const std::string& model) {
-  return model == "wale" ? Precision::fp32 : Precision::fp64;
 }
 
 }  // namespace
@@ -291,65 +207,4 @@ TEST_CASE("a porous zone or a heat source that has changed anywhere is refused",
   run_to(heated, setup = with_model("heat"), 20);
   setup.heat->source = [](Vec at) { return at.x > 2.5 ? 1 : std::exp(-at.x * at.x); };
   CHECK_THROWS_WITH(run_to(heated, setup, 40), ContainsSubstring("the heat source differs at (2.625, "));
-}
-
-TEST_CASE("each stored checkpoint of format 1 opens whole") {
-  // They were written at step 140 by three ranks. Later methods may differ a little from the one that did.
-  const std::string model = GENERATE(from_range(stored_models));
-  CAPTURE(model);
-  Trial fresh, restarted;
-  restarted.scratch.write(checkpoint_file, read_text(stored_checkpoint(model)));
-  for (Trial* trial : {&fresh, &restarted}) run_to(*trial, with_model(model), 180);
-  require_same_end(fresh, restarted, 1e-3);
-  CHECK(times_of(restarted.series()) == std::vector<double>{180});
-  const Records records = Checkpoint(Communicator::self(), restarted.scratch / checkpoint_file).records();
-  CHECK(records.at("averaging").back() == 18);
-}
-
-TEST_CASE("a checkpoint that is cut short or damaged is refused by name, or else is unharmed") {
-  const Scratch scratch;
-  const Setup setup = with_model("heat");
-  const std::string whole = read_text(stored_checkpoint("heat"));
-  const std::vector<double> expected = restored_flow(stored_checkpoint("heat"), setup, 20);
-  std::mt19937 random(7);
-  int refusals = 0;
-  for (int trial = 0; trial < 400; ++trial) {
-    std::string damaged = whole;
-    const std::size_t place = random() % whole.size();
-    damaged[place] = static_cast<char>(damaged[place] ^ 1 << random() % 8);
-    const bool is_cut = trial % 10 == 0;
-    scratch.write("bad.h5", is_cut ? whole.substr(0, trial == 0 ? 0 : place) : damaged);
-    INFO("byte " << place);
-    try {
-      const std::vector<double> found = restored_flow(scratch / "bad.h5", setup, 20);
-      REQUIRE((!is_cut && found == expected));
-    } catch (const InputError& error) {
-      REQUIRE_THAT(error.what(), ContainsSubstring("bad.h5 cannot be used"));
-      ++refusals;
-    }
-  }
-  CHECK(refusals > 200);
-}
-
-TEST_CASE("a file that is no checkpoint, or is of a later format, is refused as that") {
-  const Scratch scratch;
-  const auto open = [&] { return Checkpoint(Communicator::self(), scratch / "file.h5"); };
-  CHECK_THROWS_WITH(open(), ContainsSubstring("No such file"));
-  Hdf5File(scratch / "file.h5", Hdf5File::Mode::create).close();
-  CHECK_THROWS_WITH(open(), ContainsSubstring("not a checkpoint"));
-  Hdf5File file(scratch / "file.h5", Hdf5File::Mode::create);
-  file.set_attribute("/", "format", checkpoint_format);
-  file.set_attribute("/", "format_version", std::vector{checkpoint_format_version + 1});
-  file.set_attribute("/", "bora_version", "9.1");
-  file.close();
-  CHECK_THROWS_WITH(open(), ContainsSubstring("Bora 9.1"));
-}
-
-TEST_CASE("checkpoints to store are made from their set-ups, in the working folder", "[.store]") {
-  for (const std::string& model : stored_models) {
-    Trial trial;
-    trial.options.execution.precision = stored_precision(model);
-    run_to(trial, with_model(model), 140);
-    if (Communicator::world().is_root()) CHECK(copy_file(trial.scratch / checkpoint_file, model + ".h5"));
-  }
 }
