@@ -11,7 +11,7 @@ using namespace bora::test;
 
 namespace {
 
-constexpr int stored_step = 140;
+constexpr int stored_step = 300;
 
 /// One for each kind of field and record. The one in 3D is in FP32, which keeps it small.
 const std::vector<std::string> stored_models{"vessel", "mrt", "heat", "porous", "wale"};
@@ -45,10 +45,10 @@ TEST_CASE("each stored checkpoint of format 1 opens whole, and goes on") {
   }
 
   // Later boundary rules and collisions may differ a little from those that wrote it.
-  for (Trial* trial : {&fresh, &restarted}) run_to(*trial, with_model(model), 180);
+  for (Trial* trial : {&fresh, &restarted}) run_to(*trial, with_model(model), 340);
   require_same_end(fresh, restarted, 2e-2);
   const Records records = Checkpoint(Communicator::self(), restarted.scratch / checkpoint_file).records();
-  CHECK(records.at("averaging").back() == 18);
+  CHECK(records.at("averaging").back() == 38);
 }
 
 TEST_CASE("a checkpoint that is cut short or damaged is refused by name, or else is unharmed") {

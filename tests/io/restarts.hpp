@@ -33,7 +33,11 @@ inline Setup with_model(const std::string& model, bool flat = true) {
   if (model == "wale") setup.turbulence.model = TurbulenceModel::wale;
   if (model == "porous") setup.porous_zones = {{box({1, 2.2, 0}, {1.6, 3.3, 2}), 0.05, 2}};
   if (model == "rheology") setup.fluid.rheology = CarreauYasuda{0.2, 0.02, 2, 0.4};
-  if (model == "vessel") setup.wall_shear = {.cycle = 1.3};
+  if (model == "vessel") {
+    const double z = flat ? 0 : 1.1;
+    setup.bodies = {{"pipe", cylinder({-2, 2.8, z}, {4, 3.2, z}, 0.58), Inside::fluid}};
+    setup.wall_shear = {.cycle = 1.3};
+  }
   if (model == "heat") {
     setup.turbulence.model = TurbulenceModel::smagorinsky;
     setup.heat = {.diffusivity = 0.08, .reference = 290, .expansion = 0.003, .gravity = {0, -1, 0}};
