@@ -23,8 +23,7 @@ std::filesystem::path stored_checkpoint(const std::string& model) {
 /// For each array of the last instant, a sum in which every place has another weight.
 std::map<std::string, double> fingerprints(const Trial& trial) {
   std::map<std::string, double> sums;
-  const Snapshot last = trial.series().back();
-  for (const auto& [name, values] : last.arrays) {
+  for (const auto& [name, values] : last_arrays(trial)) {
     for (int n = 0; const double value : values) sums[name] += (2 + std::sin(++n)) * value * value;
   }
   return sums;

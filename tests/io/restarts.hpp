@@ -63,13 +63,30 @@ inline std::vector<double> times_of(const std::vector<Snapshot>& series) {
   return times;
 }
 
+/// Each array of the last instant, at the fluid's nodes, in an order that owes nothing to the blocks.
+inline std::map<std::string, std::vector<double>> last_arrays(const Trial& trial) {
+  const Snapshot last = trial.series().back();
+  std::map<std::array<double, 3>, std::size_t> places;
+  for (std::size_t n = 0; n < last.nodes.size(); ++n) {
+    const Vec at = last.nodes[n].position;
+    if (last.nodes[n].material == fluid_material) places[{at.z, at.y, at.x}] = n;
+  }
+  std::map<std::string, std::vector<double>> arrays;
+  for (const auto& [name, values] : last.arrays) {
+    const std::size_t components = values.size() / last.nodes.size();
+    for (const auto& [position, n] : places)
+      std::copy_n(&values[n * components], components, std::back_inserter(arrays[name]));
+  }
+  return arrays;
+}
+
 /// Every array of the last instant, with the scale of each, agrees within `tolerance`.
 inline void require_same_end(const Trial& one, const Trial& other, double tolerance) {
-  const Snapshot expected = one.series().back(), found = other.series().back();
-  REQUIRE(found.arrays.size() >= 6);
-  for (const auto& [name, values] : expected.arrays) {
+  const auto found = last_arrays(other);
+  REQUIRE(found.size() >= 6);
+  for (const auto& [name, values] : last_arrays(one)) {
     INFO(name);
-    REQUIRE(largest_error(found.arrays.at(name), values) <= tolerance);
+    REQUIRE(largest_error(found.at(name), values) <= tolerance);
   }
 }
 
