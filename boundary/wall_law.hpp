@@ -54,7 +54,7 @@ BORA_PORTABLE WallLaw<Real> wall_law(Real speed, Real distance, const Coefficien
   const Real law_eddies = viscosity * wall_law_eddies(plus) * (distance + Real(0.5)) / distance;
   const Real gradient = friction / (viscosity + law_eddies);
   const Real own_eddies = coefficients.smagorinsky / Real(18 * 1.4142135623730951) * gradient * speed;
-  return {gradient, (law_eddies - own_eddies) * gradient};
+  return {gradient, std::fmax(law_eddies - own_eddies, Real(0)) * gradient};
 }
 
 /// A scalar's flux from the wall to a cell over the difference of their values, by Kader's (1981) law.
