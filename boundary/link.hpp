@@ -38,7 +38,7 @@ struct alignas(16) Link {
   std::uint32_t channel = steady_channel;
   Vec3<std::int16_t> packed_normal{};
   std::uint8_t direction = 0;
-  /// Of a mirror: the direction's part along the face. Of a slip wall: towards the cell that it moves with.
+  /// Of a mirror: the direction's part along the face. Of a wall that slips: towards the open fluid.
   std::uint8_t along = rest_direction;
   bool is_odd = false;           ///< whether a mirror changes the sign
   std::uint8_t stiffness = 100;  ///< of the two-cell rule: the most that κq(1 + q) may be, in percent
@@ -57,7 +57,7 @@ struct alignas(16) Link {
   constexpr DirectionSet reads(DirectionSet cut) const {
     constexpr DirectionSet own = 1U << rest_direction;
     if (rule == Rule::half_way || rule == Rule::fixed_flux) return 0;
-    if (rule == Rule::mirror) return own | 1U << along;
+    if (rule == Rule::mirror || rule == Rule::wall_law) return own | 1U << along;
     if (!takes_two_cells() && rule != Rule::pressure) return own;
     return own | 1U << along | (1U << opposite(direction) & ~cut);
   }

@@ -185,13 +185,19 @@ class CellRules {
   BORA_PORTABLE void prepare_wall_law() {
     Real nearest = 2;
     Vector n;
+    int outwards = rest_direction;
     for_each_link([&](const Link& link) {
       if (link.rule != Rule::wall_law || distance_from_wall(link) >= nearest) return;
       nearest = distance_from_wall(link);
       n = link.normal<Real>();
+      outwards = link.along;
     });
     const Vector u = velocity_of(state_, coefficients_), along = u - dot(u, n) * n;
-    const WallLaw<Real> law = wall_law(std::sqrt(dot(along, along)), nearest, coefficients_);
+    const Vector outside = velocity_of(neighbour(outwards), coefficients_);
+    // A wall that followed a cell however far that outran the fluid beyond it would drive it on without end.
+    const Real speed = std::sqrt(dot(along, along)), most = Real(1.3) * std::sqrt(dot(outside, outside));
+    followed_ = speed > most ? most / speed : 1;
+    const WallLaw<Real> law = wall_law(speed, nearest, coefficients_);
     gradient_ = law.gradient;
     wall_normal_ = n;
     missing_stress_ = (1 + state_.excess()) * law.missing_friction * along;
@@ -199,7 +205,7 @@ class CellRules {
 
   /// c · u, for the velocity u at which a wall with a wall function slips.
   BORA_PORTABLE Real slip_speed(const Link& link) const {
-    return Arithmetic<Real>::max(1 - gradient_ * distance_from_wall(link), 0) *
+    return followed_ * Arithmetic<Real>::max(1 - gradient_ * distance_from_wall(link), 0) *
            speed_along_surface(link, state_);
   }
 
@@ -246,6 +252,7 @@ class CellRules {
   CellState state_;
   Real keep_;
   Real gradient_ = 0;  ///< of the velocity beside a wall function, over the cell's speed
+  Real followed_ = 1;  ///< the share of that speed with which the wall may slip
   Vector wall_normal_, missing_stress_;
   Sets f_;               ///< after collision
   Populations<Real> g_;  ///< before it, beside a pressure opening

@@ -53,8 +53,10 @@ BORA_PORTABLE WallLaw<Real> wall_law(Real speed, Real distance, const Coefficien
   // The gradient that matters is that towards the next cell, where the law's eddies are larger.
   const Real law_eddies = viscosity * wall_law_eddies(plus) * (distance + Real(0.5)) / distance;
   const Real gradient = friction / (viscosity + law_eddies);
-  const Real own_eddies = coefficients.smagorinsky / Real(18 * 1.4142135623730951) * gradient * speed;
-  return {gradient, std::fmax(law_eddies - own_eddies, Real(0)) * gradient};
+  // A slow cell that nearly touches the wall has a far steeper gradient, whose square would run away.
+  const Real mixing = coefficients.smagorinsky / Real(18 * 1.4142135623730951),
+             held = std::fmin(gradient, Real(2));
+  return {gradient, (law_eddies - mixing * held * speed) * held};
 }
 
 /// A scalar's flux from the wall to a cell over the difference of their values, by Kader's (1981) law.

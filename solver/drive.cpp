@@ -101,13 +101,13 @@ Drive::Drive(const Plan& plan)
 
 Rule Drive::rule_of(const Surface& surface, Index cell, DirectionSet all, const CutLink& cut,
                     Link& link) const {
-  if (const auto* wall = std::get_if<Wall>(&surface.condition)) return rule_for(wall->rule, cut.fraction);
+  const auto* wall = std::get_if<Wall>(&surface.condition);
+  if (!surface.is_face && (wall != nullptr ? wall->rule == WallRule::wall_function : surface.is<Slip>()))
+    link.along = static_cast<std::uint8_t>(towards_open_fluid(directions_of(plan_.lattice) & ~all, cut));
+  if (wall != nullptr) return rule_for(wall->rule, cut.fraction);
   if (surface.sets_pressure()) return Rule::pressure;
   if (!surface.is<Slip>()) return Rule::half_way;
-  if (!surface.is_face) {
-    link.along = static_cast<std::uint8_t>(towards_open_fluid(directions_of(plan_.lattice) & ~all, cut));
-    return Rule::slip;
-  }
+  if (!surface.is_face) return Rule::slip;
   link.along = static_cast<std::uint8_t>(along_faces(plan_.grid(), cell, cut.direction));
   link.is_odd = surface.is_odd_mirror();
   const bool bounces = (link.along == rest_direction && !link.is_odd) || (all >> link.along & 1) != 0;

@@ -262,3 +262,13 @@ TEST_CASE("a turbulent inlet's eddies enter the flow with their intensity") {
   }
   CHECK_THAT(std::sqrt(squares / count) / 0.05, WithinRel(0.1, 0.2));
 }
+
+TEST_CASE("no cell runs away along a wall function on a round body in a fast stream") {
+  Setup setup = test::lattice_setup(2, {132, 66, 1}, 0.500003);
+  setup.turbulence.model = TurbulenceModel::smagorinsky;
+  setup.bodies = {{"rod", circle({42, 33.9}, 11.4)}};
+  setup.boundaries = {inlet(Face::xmin, {0.1, 0}), outlet(Face::xmax), free_slip(Face::rest)};
+  Simulation simulation(make_plan(setup, test::machine()));
+  simulation.advance(1500);
+  CHECK(simulation.diagnostics().max_speed < 0.3);
+}
