@@ -133,6 +133,14 @@ std::vector<std::string_view> cells_of(std::string_view line) {
   return cells;
 }
 
+/// A title, or the columns' names or units. A first row whose time is damaged must not pass for one.
+bool is_heading(const std::vector<std::string_view>& cells) {
+  const std::size_t digit = cells[0].find_first_of("0123456789");
+  if (digit != std::string_view::npos && digit == cells[0].find_first_not_of("+-.\"")) return false;
+  double value = 0;
+  return cells.size() != 2 || !parse_number(cells[1], value);
+}
+
 }  // namespace
 
 std::vector<TableRow> parse_table(std::string_view text) {
@@ -140,8 +148,7 @@ std::vector<TableRow> parse_table(std::string_view text) {
   for (TextLines lines(text); lines.next();) {
     const std::vector<std::string_view> cells = cells_of(lines.whole);
     if (cells.empty() || lines.whole.starts_with('#')) continue;
-    const bool starts_as_number = cells[0].find_first_not_of("+-.\"") == cells[0].find_first_of("0123456789");
-    if (rows.empty() && !starts_as_number) continue;  // a title, or the columns' names
+    if (rows.empty() && is_heading(cells)) continue;
     TableRow row;
     if (cells.size() != 2 || !parse_number(cells[0], row.time) || !parse_number(cells[1], row.value)) {
       throw InputError(fmt::format("Line {} of the table must hold a time and a value, such as 0.25, 1.5e-6.",

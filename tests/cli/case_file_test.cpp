@@ -203,11 +203,12 @@ boundary.xmax.type = "pressure"
 TEST_CASE("a table of times and values is read as spreadsheets save it") {
   const std::string text =
       GENERATE("0,1\n0.5,-2e-1\n", "\xEF\xBB\xBFtime,rate\r\n0, 1\r\n\r\n0.5, -0.2\r\n,\r\n",
-               "Inflow\nt;q\n\"0\";\"1\"\n.5;-.2", "# t q\n0  1\n0.5\t-0.2\n");
+               "Inflow\nt;q\n-;ml/s\n\"0\";\"1\"\n.5;-.2", "# t q\n0  1\n0.5\t-0.2\n");
   const std::vector<TableRow> rows = parse_table(text);
   REQUIRE(rows.size() == 2);
   CHECK((rows[0].time == 0 && rows[0].value == 1 && rows[1].time == 0.5 && rows[1].value == -0.2));
-  for (const char* bad : {"t;q\n0,0;1,5\n", "0,1\n1,\n", "0,1\n1,2,3\n", "0,1\nend,2\n"}) {
+  for (const char* bad :
+       {"t;q\n0,0;1,5\n", "0,1\n1,\n", "0,1\n1,2,3\n", "0,1\nend,2\n", "t,q\nNA,1\n1,2\n"}) {
     CHECK_THROWS_WITH(parse_table(bad), StartsWith("Line 2"));
   }
 }

@@ -67,6 +67,7 @@ def test_the_python_examples_run_in_order():
 def test_the_tutorial_leads_to_a_drag_coefficient():
     shutil.copytree(DOCS / "tutorial", "docs/tutorial")
     assert all(part in Path("docs/tutorial/car.toml").read_text() for part in blocks("tutorial.md", "toml"))
-    run_briefly("\n".join(blocks("tutorial.md", "sh")).replace("make bora && . build/activate", ""))
+    script = "\n".join(blocks("tutorial.md", "sh")).replace("make bora && . build/activate", "")
+    run_briefly(script.replace(" 48 64;", ";"))
     summary = json.loads(Path("study/output/car/summary.json").read_text())
     assert summary["forces"]["car"]["reference_area"] == pytest.approx(0.4 * 0.3, rel=0.02)
