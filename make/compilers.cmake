@@ -28,7 +28,8 @@ if(BORA_CPU_ARCH STREQUAL native)
   list(APPEND host_flags -mtune=native) # overrides the -mtune that conda puts in CXXFLAGS
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  list(APPEND host_flags -Wno-restrict -Wno-array-bounds -Wno-maybe-uninitialized) # false alarms in its own headers
+  # False alarms in its own headers.
+  list(APPEND host_flags -Wno-restrict -Wno-array-bounds -Wno-maybe-uninitialized -Wno-stringop-overflow)
 endif()
 if(BORA_SANITIZE)
   list(APPEND host_flags -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)

@@ -16,6 +16,10 @@ set(named_architectures ${CMAKE_CUDA_ARCHITECTURES} $ENV{CUDAARCHS}) # enable_la
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared) # a CUDA-aware MPI must see the same runtime as we do
 set(CMAKE_CUDA_STANDARD 20)
 enable_language(CUDA)
+if(CMAKE_VERSION VERSION_LESS 3.25.2) # Debian 12's does not know that nvcc has C++20
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
   message(FATAL_ERROR "CUDA ${CMAKE_CUDA_COMPILER_VERSION} is too old: Bora needs 12 or 13. "
                       "Name a newer one with CUDA_HOME, or let `make DEPS=conda` install one.")

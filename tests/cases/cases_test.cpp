@@ -33,7 +33,8 @@ TEST_CASE("a case's output is the same from one rank and from three with more bl
   const std::string options =
       std::string("--reynolds 50 --steps 101 --precision fp64 --resolution ") + (flat ? "23" : "13 11 17");
   user.run(options);
-  CHECK_THAT(user.run(options + " --blocks 7", 3), ContainsSubstring("earlier/001"));
+  const std::string log = user.run(options + " --blocks 7", 3);
+  CHECK_THAT(log, ContainsSubstring("earlier/001"));
   CHECK(user.summary()["steps"] == 101);
   CHECK(user.summary()["ranks"] == 3);
   CHECK(user.summary("earlier/001")["ranks"] == 1);
@@ -73,7 +74,8 @@ TEST_CASE("each fault gives one message and its status, and leaves the last run'
 
 TEST_CASE("the help comes once, and writes nothing") {
   const User user{"cavity2d"};
-  CHECK(test::occurrences(user.run("--help", 2), "--reynolds") == 1);
+  const std::string help = user.run("--help", 2);
+  CHECK(test::occurrences(help, "--reynolds") == 1);
   CHECK(is_empty(user.home.path()));
 }
 

@@ -79,7 +79,8 @@ TEST_CASE("a case file gives the same forces on three ranks as on one") {
         ranks);
     return summary["forces"]["cylinder"]["cd"].get<double>();
   };
-  CHECK_THAT(drag(3), WithinRel(drag(0), 1e-10));
+  const double on_three = drag(3);  // a skip must not happen within a check
+  CHECK_THAT(on_three, WithinRel(drag(0), 1e-10));
 }
 
 TEST_CASE("a fault in a case file is one message under mpirun, and nothing is written") {

@@ -103,7 +103,10 @@ TEST_CASE("a rank that runs out of memory ends the job") {
   check_one_error(watch(one_runs_out, 3), 4, "): Out of memory while taking");
 }
 
-TEST_CASE("a rank that is killed ends the job") { CHECK(watch(one_is_killed, 3).status != 0); }
+TEST_CASE("a rank that is killed ends the job") {
+  const int status = watch(one_is_killed, 3).status;  // a skip must not happen within a check
+  CHECK(status != 0);
+}
 
 TEST_CASE("a stalled exchange is reported with its rank, peer and step") {
   check_one_error(watch(one_hangs, 2, {"BORA_STALL_SECONDS=0.5"}), 4,
