@@ -131,7 +131,7 @@ std::string settle_turbulence(Setup& setup) {
 
 std::string describe_heat(const Setup& setup) {
   const double diffusivity = setup.heat->diffusivity;
-  const std::string text =
+  std::string text =
       fmt::format("Heat is carried, at a Prandtl number of {:.4g}.", setup.fluid.viscosity / diffusivity);
   const double peclet = setup.scales.velocity * setup.scales.length / diffusivity;
   const double cell_peclet = peclet * setup.domain.spacing / setup.scales.length;
