@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/profile.hpp"
+#include "geometry/parallel.hpp"
 #include "geometry/scene.hpp"
 #include "solver/fit.hpp"
 #include "solver/subdomain.hpp"
@@ -90,8 +91,12 @@ void ShearMeter::find_terms() {
     }
     if (blocks.empty()) return;
     const std::vector<Material> materials = subdomain_.plan.geometry.materials(box);
+    std::vector<Neighbourhood> fits(members.size());
+    parallel_for(std::ssize(members),
+                 [&](std::int64_t i) { fits[i] = cells_before(facets_[members[i]], grid, box, materials); });
+    auto next_fit = fits.begin();
     for (const std::size_t n : members) {
-      const auto [cells, weights] = cells_before(facets_[n], grid, box, materials);
+      const auto& [cells, weights] = *next_fit++;
       const std::int64_t first = std::ssize(terms);
       for (std::size_t k = 0; k < cells.size(); ++k) {
         const Index cell = cells[k];
