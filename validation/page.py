@@ -58,6 +58,7 @@ def write_page(cases, folder, docs):
     gpus = sorted({record["device_name"] for _, _, record in done if record["device"] == "gpu"})
     text = Template(Path(__file__).with_name("page.md").read_text(encoding="utf-8")).substitute(
         verdict=verdict + (f" The others are in {', '.join(missed)}." if missed else ""),
+        minutes=round(sum(record["seconds"] for _, run, record in done if run.tier == "full") / 60),
         gpus=", ".join(gpus) or "none",
         cases="\n\n".join(section_of(case, runs, docs) for case, runs in all_runs),
     )

@@ -37,8 +37,8 @@ def draw_sweep(figure, runs, option):
     points = []
     for run, record in runs:
         words = run.options.split()
-        if run.tier == "full" and f"--{option}" in words:
-            points.append((float(words[words.index(f"--{option}") + 1]), findings_in(record, run)[0]))
+        if len(words) == 2 and words[0] == f"--{option}":
+            points.append((float(words[1]), findings_in(record, run)[0]))
     if not points:
         return draw_errors(figure, runs)
     places, findings = zip(*points, strict=True)

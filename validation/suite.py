@@ -103,7 +103,7 @@ CASES = [
         "Nusselt numbers.",
         [quick("--onset --resolution 32", critical_rayleigh=1), full("--onset", critical_rayleigh=1)]
         + [full(f"--rayleigh {rayleigh}", nusselt=1) for rayleigh in ("2500", "5000", "1e4", "2e4")]
-        + [full("--rayleigh 5e4", nusselt=None)],
+        + [full(f"--rayleigh 5e4{grid}", nusselt=None) for grid in ("", " --resolution 128")],
         against="rayleigh",
     ),
     Case(
@@ -133,13 +133,13 @@ CASES = [
                 mean_velocity_error=None,
                 peak_rms=None,
             )
-            for cells, model in ((48, ""), (36, ""), (36, " --collision bgk"))
+            for cells, model in ((48, ""), (36, ""), (36, " --collision bgk"), (36, " --turbulence wale"))
         ],
     ),
     Case(
         "ahmed3d",
         "The Ahmed body with a 25° slant at Re 4.29e6, against the wind tunnels of Ahmed, Ramm and Faltin "
         "(1984) and of Meile et al. (2011, at Re 2.78e6).",
-        [full(cd_against_ahmed=15, cd_against_meile=15)],
+        [full(grid, cd_against_ahmed=15, cd_against_meile=15) for grid in ("", "--resolution 160")],
     ),
 ]
