@@ -47,7 +47,7 @@ def draw_sweep(figure, runs, option):
     axes.loglog(places, [finding.value for finding in findings], c=OURS, lw=1.2, label="Bora")
     axes.set(xlabel=option, ylabel=findings[0].name)
     axes.minorticks_off()
-    axes.set_xticks(places, [f"{place:g}" for place in places], fontsize=8)
+    axes.set_xticks(places, [f"{place:g}" for place in places], fontsize=8, rotation=30)
     axes.set_yticks([it.reference for it in findings], [f"{it.reference:.3g}" for it in findings], fontsize=8)
     axes.legend(frameon=False, fontsize=8)
 
