@@ -10,6 +10,7 @@ DEPS ?= auto
 DEPS_DIR ?= .deps
 PREFIX ?= ~/.local
 CPU_ARCH ?= native
+UNITY ?= ON
 JOBS ?= $(shell env -u OMP_NUM_THREADS nproc)
 
 gpu_visible := $(shell nvidia-smi -L 2>/dev/null | grep -q '^GPU' && echo yes)
@@ -23,7 +24,7 @@ ifeq ($(filter $(PROFILE),$(profiles)),)
 endif
 include make/profiles/$(PROFILE).mk
 
-export BUILD_DIR DEPS DEPS_DIR CPU_ARCH CUDA_ARCH CONDA_CUDA MPI_HOME CMAKE_FLAGS
+export BUILD_DIR DEPS DEPS_DIR CPU_ARCH CUDA_ARCH CONDA_CUDA MPI_HOME UNITY CMAKE_FLAGS
 export BORA_CUDA BORA_MPI BORA_SANITIZE BUILD_TYPE
 
 programs := bora $(notdir $(patsubst %/,%,$(wildcard cases/*/)))

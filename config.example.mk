@@ -22,5 +22,8 @@
 # Compiler processes at once. Default: one to a core.
 #JOBS = 8
 
+# OFF compiles each file alone. A first build then takes longer, and one after an edit less.
+#UNITY = OFF
+
 # More arguments for CMake.
 #CMAKE_FLAGS = -DBORA_TESTS=OFF

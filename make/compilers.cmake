@@ -23,13 +23,16 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_DEBUG "-Og -g -D_GLIBCXX_ASSERTIONS")
 
 # Kernels agree bit for bit only if no compiler fuses a multiply and an add of its own accord.
-set(host_flags -march=${BORA_CPU_ARCH} -ffp-contract=off -fno-math-errno -fno-semantic-interposition -Wall -Wextra)
+set(host_flags -march=${BORA_CPU_ARCH} -ffp-contract=off -fno-math-errno -fno-semantic-interposition -Wall -Wextra -Wundef)
 if(BORA_CPU_ARCH STREQUAL native)
   list(APPEND host_flags -mtune=native) # overrides the -mtune that conda puts in CXXFLAGS
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # False alarms in its own headers.
   list(APPEND host_flags -Wno-restrict -Wno-array-bounds -Wno-maybe-uninitialized -Wno-stringop-overflow)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND BORA_UNITY)
+  list(APPEND host_flags -Wno-subobject-linkage) # it takes an included source file for a header
 endif()
 if(BORA_SANITIZE)
   list(APPEND host_flags -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)

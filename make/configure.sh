@@ -133,7 +133,7 @@ fi
 read -ra extra_options <<<"$CMAKE_FLAGS"
 options=("-DCMAKE_BUILD_TYPE=$BUILD_TYPE" "-DBORA_CUDA=$BORA_CUDA" "-DBORA_MPI=$BORA_MPI"
   "-DBORA_SANITIZE=$BORA_SANITIZE" "-DBORA_CPU_ARCH=$CPU_ARCH" ${MPI_HOME:+"-DMPI_CXX_COMPILER=$mpi_wrapper"}
-  ${CUDA_ARCH:+"-DCMAKE_CUDA_ARCHITECTURES=$CUDA_ARCH"} "${extra_options[@]}")
+  "-DBORA_UNITY=$UNITY" ${CUDA_ARCH:+"-DCMAKE_CUDA_ARCHITECTURES=$CUDA_ARCH"} "${extra_options[@]}")
 
 # CMake remembers its compilers and libraries, so a change to any of these needs a fresh start.
 settings="$PWD ${options[*]} $DEPS $deps_dir $CONDA_CUDA ${CXX:-} ${CUDACXX:-} ${CUDA_HOME:-}

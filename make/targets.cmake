@@ -3,8 +3,14 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_LINK_DEPENDS_NO_SHARED ON) # a changed library does not relink the programs
+set(CMAKE_UNITY_BUILD ${BORA_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/../lib)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+# For the few files that ask what the build has.
+set(profile_definitions BORA_CUDA=$<BOOL:${BORA_CUDA}> BORA_MPI=$<BOOL:${BORA_MPI}> BORA_MPIRUN="${mpirun}"
+                        BORA_CUDA_ARCHS="${cuda_architectures}")
 
 # Lists the sources under a folder. *.cu, *_cuda.cpp and *_mpi.cpp count only with that feature, and
 # *_nocuda.cpp and *_nompi.cpp only without it.
@@ -29,7 +35,8 @@ function(bora_sources result folder)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-# Half of a file's compile time would go to the headers of the standard library and fmt.
+# Half of a file's compile time would go to the headers of the standard library and fmt. <chrono> is left out:
+# the templates that it brings would be instantiated again for every file.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/precompiled.txt)
 file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/precompiled.txt precompiled_headers)
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
@@ -45,7 +52,7 @@ function(bora_reuse_headers target from)
   target_precompile_headers(${target} REUSE_FROM ${from})
   get_target_property(cuda_sources ${target} SOURCES)
   list(FILTER cuda_sources INCLUDE REGEX "\\.cu$")
-  set_source_files_properties(${cuda_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+  set_source_files_properties(${cuda_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
   get_target_property(type ${target} TYPE)
   if(type STREQUAL EXECUTABLE)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)

@@ -1,5 +1,10 @@
 bora_library(bora_solver)
 target_link_libraries(bora_solver PUBLIC bora_boundary)
+set_source_files_properties(kernels/table.cpp PROPERTIES COMPILE_DEFINITIONS "${profile_definitions}")
+
+# Each takes long enough to be a job of its own.
+file(GLOB kernels kernels/*.cpp)
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Ordering the instructions of these long loops takes GCC longer than all else, and the processor does it anyway.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)

@@ -9,10 +9,11 @@ endif()
 # What all test files share. They must share their flags too, or the precompiled header is refused.
 add_library(test_settings INTERFACE)
 target_link_libraries(test_settings INTERFACE bora_core Catch2::Catch2 nlohmann_json::nlohmann_json
-  VTK::CommonCore VTK::CommonDataModel VTK::IOGeometry VTK::IOPLY VTK::IOImage VTK::IOXML ZLIB::ZLIB
-  $<TARGET_NAME_IF_EXISTS:MPI::MPI_CXX>)
+  VTK::CommonCore VTK::CommonDataModel VTK::IOGeometry VTK::IOPLY VTK::IOImage VTK::IOXML ZLIB::ZLIB)
 target_compile_definitions(test_settings INTERFACE
-  BORA_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" BORA_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BORA_MPIRUN="${mpirun}")
+  BORA_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" BORA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(support/process.cpp cases/hosts_test.cpp
+                            PROPERTIES COMPILE_DEFINITIONS "${profile_definitions}")
 target_compile_options(test_settings INTERFACE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>) # compiles faster
 
 add_library(test_main OBJECT main.cpp)
@@ -22,6 +23,7 @@ target_compile_definitions(test_main PRIVATE CATCH_CONFIG_RUNNER) # Catch2 2 com
 # An archive, so that a program takes only the helpers that it calls, and needs only their libraries.
 bora_sources(support_sources ${CMAKE_CURRENT_SOURCE_DIR}/support)
 add_library(test_support STATIC catch.cpp ${support_sources})
+set_target_properties(test_support PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(test_support PUBLIC test_settings)
 target_precompile_headers(test_support PRIVATE ${precompiled_headers} <random> ${CMAKE_CURRENT_SOURCE_DIR}/catch.hpp)
 
