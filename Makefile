@@ -52,7 +52,7 @@ link: $(CASE)
 
 test: deps
 	@$(build) all
-	@$(with_tools) ctest --test-dir "$(BUILD_DIR)" --output-on-failure --no-tests=error $(if $(TESTS),-R '$(TESTS)')
+	@$(with_tools) ctest --test-dir "$(BUILD_DIR)" --parallel $(JOBS) --output-on-failure --no-tests=error $(if $(TESTS),-R '$(TESTS)')
 	@grep '^SKIPPED (' "$(BUILD_DIR)/Testing/Temporary/LastTest.log" | sort -u
 
 validate: programs

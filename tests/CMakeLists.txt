@@ -27,7 +27,8 @@ set_target_properties(test_support PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(test_support PUBLIC test_settings)
 target_precompile_headers(test_support PRIVATE ${precompiled_headers} <random> ${CMAKE_CURRENT_SOURCE_DIR}/catch.hpp)
 
-set(test_environment ${run_environment} OMPI_MCA_mpi_yield_when_idle=1) # ranks outnumber cores here
+set(test_environment ${run_environment} OMPI_MCA_mpi_yield_when_idle=1 # ranks outnumber cores here
+                     OMP_NUM_THREADS=1) # tests run side by side
 
 function(bora_test name)
   add_test(NAME ${name} COMMAND ${ARGN} ${catch_options})
@@ -55,10 +56,16 @@ foreach(folder core geometry lattice boundary solver io cases cli)
   bora_test(${folder} ${program})
   if(BORA_MPI)
     foreach(ranks 2 3 8)
-      bora_test(${folder}.${ranks}_ranks ${mpirun} -n ${ranks} $<TARGET_FILE:${program}> [parallel])
+      if(ranks LESS 8 OR NOT folder STREQUAL io) # writing files is slow on that many, and 3 show the same
+        bora_test(${folder}.${ranks}_ranks ${mpirun} -n ${ranks} $<TARGET_FILE:${program}> [parallel])
+        set_tests_properties(${folder}.${ranks}_ranks PROPERTIES PROCESSORS ${ranks})
+      endif()
     endforeach()
   endif()
 endforeach()
+
+# These test the threads too.
+set_tests_properties(geometry solver PROPERTIES PROCESSORS 2 ENVIRONMENT_MODIFICATION OMP_NUM_THREADS=set:2)
 
 if(TARGET bora_python)
   add_test(NAME python COMMAND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bora-python -B -m pytest -q -rs -p no:cacheprovider
