@@ -252,7 +252,7 @@ class Run {
 
 }  // namespace
 
-void run_case(const std::string& name, Setup setup, const RunOptions& options, const Hooks& hooks) {
+void run_case(const std::string& name, Setup setup, RunOptions options, const Hooks& hooks) {
   const Stopwatch clock;
   const CheckpointOptions& checkpoints = options.checkpoints;
   if (!checkpoints.possible && (checkpoints.leaves_one() || checkpoints.wall_time)) {

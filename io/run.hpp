@@ -36,6 +36,6 @@ struct Hooks {
 
 /// Collective over all ranks. Every check that can refuse the run comes before any earlier result is moved.
 /// If a signal or the wall time stops it, it throws an `Error` with the status `stopped_early`.
-void run_case(const std::string& name, Setup setup, const RunOptions& options, const Hooks& hooks = {});
+void run_case(const std::string& name, Setup setup, RunOptions options, const Hooks& hooks = {});
 
 }  // namespace bora
