@@ -52,7 +52,7 @@ each '\.sh$|^\.ci/run$' shellcheck --external-sources --severity=warning || stat
 each '\.cpp$' python make/local_names.py || status=1
 each "$python" ruff format --no-cache --quiet --check || status=1
 each "$python" ruff check --no-cache --quiet || status=1
-[[ -z $(each '^python/.*\.pyi?$' echo) ]] || mypy --no-error-summary --cache-dir="$BUILD_DIR/lint/mypy" || status=1
+[[ -z $(each '^(python|validation|make)/.*\.pyi?$' echo) ]] || mypy --no-error-summary --cache-dir="$BUILD_DIR/lint/mypy" || status=1
 
 # Headers are checked through the files that include them. Kernel files only instantiate templates, at great cost,
 # so those that repeat another's are left out.

@@ -6,12 +6,13 @@ A unity build compiles such files as one, where a call could silently reach the 
 import re
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 DECLARATION = re.compile(r"(?:struct|class|enum class|enum) (\w+)|[^/]*?(\w+)(?:\(| =|\{|;)")
 
 
-def local_names(text):
+def local_names(text: str) -> Iterator[str]:
     text = re.sub(r'R"(\w*)\(.*?\)\1"', '""', text, flags=re.DOTALL)
     for block in re.findall(r"^namespace \{$(.*?)^\}  // namespace$", text, re.MULTILINE | re.DOTALL):
         # An alias may be repeated, and the compiler refuses two that differ.
@@ -20,7 +21,7 @@ def local_names(text):
                 yield found[1] or found[2]
 
 
-users = defaultdict(set)
+users: dict[tuple[Path, str], set[str]] = defaultdict(set)
 for folder in {Path(name).parent for name in sys.argv[1:]}:
     for file in folder.glob("*.cpp"):
         for name in local_names(file.read_text()):

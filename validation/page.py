@@ -3,23 +3,25 @@
 from pathlib import Path
 from string import Template
 
-from findings import findings_in, recorded_runs
+from findings import Finding, findings_in, recorded_runs
 from plots import write_plot
+from record import Record
+from suite import Case, Run
 
 HEADING = "| Options | Cells | Run on | Result | Reference | Bora | Error | Limit |\n" + "|---" * 8 + "|"
 
 
-def row(*cells):
+def row(*cells: str) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def limit_text(finding):
+def limit_text(finding: Finding) -> str:
     if finding.limit is None:
         return ""
     return f"{finding.limit:g}%" if finding.holds else f"**{finding.limit:g}%, missed**"
 
 
-def rows_of(run, record):
+def rows_of(run: Run, record: Record | None) -> list[str]:
     options = f"`{run.options}`" if run.options else "none"
     if record is None:
         return [row(options, "", "not run", *[""] * 5)]
@@ -27,7 +29,7 @@ def rows_of(run, record):
     place = (
         "CPU, quick tier" if run.tier == "quick" else f"{record['device'].upper()}, {record['seconds']:.0f} s"
     )
-    rows = []
+    rows: list[str] = []
     for finding in findings_in(record, run):
         numbers = (
             ("", "") if finding.reference is None else (f"{finding.reference:.5g}", f"{finding.value:.5g}")
@@ -37,7 +39,7 @@ def rows_of(run, record):
     return rows
 
 
-def section_of(case, runs, docs):
+def section_of(case: Case, runs: list[tuple[Run, Record | None]], docs: Path) -> str:
     rows = [line for run, record in runs for line in rows_of(run, record)]
     parts = [f"### {case.name}", case.problem, "\n".join([HEADING, *rows])]
     if done := [(run, record) for run, record in runs if record]:
@@ -47,7 +49,7 @@ def section_of(case, runs, docs):
     return "\n\n".join(parts)
 
 
-def write_page(cases, folder, docs):
+def write_page(cases: list[Case], folder: Path, docs: Path) -> None:
     all_runs = [(case, recorded_runs(case, folder)) for case in cases]
     done = [(case, run, record) for case, runs in all_runs for run, record in runs if record]
     judged = [(case, it) for case, run, record in done for it in findings_in(record, run) if it.limit]

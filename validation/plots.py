@@ -1,29 +1,35 @@
 """One figure for each case: its first run's curves if it has any, else its sweep, else its errors."""
 
 import io
+from pathlib import Path
 
 from findings import findings_in
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
+from record import Curve, Record
+from suite import Case, Run
+
+Recorded = list[tuple[Run, Record]]
 
 OURS, THEIRS, LIMIT = "#1f6fb4", "#222222", "#e4e9ee"
 
 
-def panels(figure, count):
-    return figure.subplots(1, count, squeeze=False)[0]
+def panels(figure: Figure, count: int) -> list[Axes]:
+    return list(figure.subplots(1, count, squeeze=False)[0])
 
 
-def with_gaps(positions, values):
+def with_gaps(positions: list[float], values: list[float]) -> list[tuple[float, ...]]:
     """A table may hold several profiles, one after the other."""
-    points = []
+    points: list[tuple[float, ...]] = []
     for point in zip(positions, values, strict=True):
         if points and point[0] < points[-1][0]:
             points.append((float("nan"),) * 2)
         points.append(point)
-    return zip(*points, strict=True)
+    return list(zip(*points, strict=True))
 
 
-def draw_curves(figure, run, curves):
+def draw_curves(figure: Figure, run: Run, curves: dict[str, Curve]) -> None:
     for axes, (name, table) in zip(panels(figure, len(curves)), curves.items(), strict=True):
         axis = next(iter(table))
         every = len(table[axis]) // 60 + 1
@@ -33,7 +39,7 @@ def draw_curves(figure, run, curves):
         axes.legend(frameon=False, fontsize=8)
 
 
-def draw_sweep(figure, runs, option):
+def draw_sweep(figure: Figure, runs: Recorded, option: str) -> None:
     points = []
     for run, record in runs:
         words = run.options.split()
@@ -52,7 +58,7 @@ def draw_sweep(figure, runs, option):
     axes.legend(frameon=False, fontsize=8)
 
 
-def draw_errors(figure, runs):
+def draw_errors(figure: Figure, runs: Recorded) -> None:
     rows = [(run, finding) for run, record in runs for finding in findings_in(record, run)]
     (axes,) = panels(figure, 1)
     axes.use_sticky_edges = False
@@ -66,7 +72,7 @@ def draw_errors(figure, runs):
     figure.set_figheight(0.9 + 0.25 * len(rows))
 
 
-def write_plot(case, runs, path):
+def write_plot(case: Case, runs: Recorded, path: Path) -> None:
     figure = Figure(figsize=(7, 3), layout="constrained")
     first, record = runs[0]
     if record["curves"]:
@@ -75,6 +81,10 @@ def write_plot(case, runs, path):
         draw_sweep(figure, runs, case.against)
     else:
         draw_errors(figure, runs)
+    save(figure, path)
+
+
+def save(figure: Figure, path: Path) -> None:
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=100)
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -11,6 +11,10 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
+
+Record = dict[str, Any]
+Curve = dict[str, list[float]]  # columns, by name
 
 FACTS = ("status", "grid", "steps", "precision", "device", "device_name")
 COMPARISON = re.compile(r"^(\w+)=\S+; reference=(\S+);", re.MULTILINE)
@@ -21,18 +25,18 @@ class RunError(Exception):
     """A program ended with a status other than 0."""
 
 
-def name_of(command):
+def name_of(command: list[str]) -> str:
     """Options that cannot change a result are no part of a record's name."""
     return re.sub(r"[^\w.]+", "-", NOT_PHYSICS.sub("", " ".join(command)))
 
 
-def read_curve(path):
+def read_curve(path: Path) -> Curve:
     with path.open(newline="") as file:
         names, *rows = csv.reader(file)
     return {name: [float(row[n]) for row in rows] for n, name in enumerate(names)}
 
 
-def record(command, folder):
+def record(command: list[str], folder: Path) -> Record:
     """Returns the record, and writes it into `folder`. The run's own files go under output/validation."""
     name = name_of(command)
     output = Path("output/validation", name)
@@ -56,7 +60,7 @@ def record(command, folder):
     return kept
 
 
-def main():
+def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
     command = sys.argv[2:]

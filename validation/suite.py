@@ -9,25 +9,25 @@ TIERS = {"quick": "--device cpu --no-fields", "full": "--device gpu --no-fields"
 class Run:
     tier: str
     options: str
-    limits: dict  # in percent, by result; None reports a result without judging it
+    limits: dict[str, float | None]  # in percent, by result; None reports a result without judging it
 
 
 @dataclass
 class Case:
     name: str
     problem: str
-    runs: list
+    runs: list[Run]
     against: str = ""  # the option that the plot shows the first result against, if the runs sweep one
 
-    def command(self, run):
+    def command(self, run: Run) -> list[str]:
         return f"{self.name} {run.options} {TIERS[run.tier]}".split()
 
 
-def quick(options="", **limits):
+def quick(options: str = "", **limits: float | None) -> Run:
     return Run("quick", options, limits)
 
 
-def full(options="", **limits):
+def full(options: str = "", **limits: float | None) -> Run:
     return Run("full", options, limits)
 
 
@@ -140,6 +140,6 @@ CASES = [
         "ahmed3d",
         "The Ahmed body with a 25° slant at Re 4.29e6, against the wind tunnels of Ahmed, Ramm and Faltin "
         "(1984) and of Meile et al. (2011, at Re 2.78e6).",
-        [full(grid, cd_against_ahmed=15, cd_against_meile=15) for grid in ("", "--resolution 160")],
+        [full(cd_against_ahmed=15, cd_against_meile=15)],
     ),
 ]

@@ -7,13 +7,13 @@ from pathlib import Path
 from findings import findings_in
 from page import write_page
 from record import RunError, record
-from suite import CASES, TIERS
+from suite import CASES, TIERS, Run
 
 ROOT = Path(__file__).resolve().parent.parent
 RECORDS = ROOT / "validation/records"
 
 
-def holds(command, run):
+def holds(command: list[str], run: Run) -> bool:
     print(" ".join(command), flush=True)
     try:
         kept = record(command, RECORDS)
@@ -27,7 +27,7 @@ def holds(command, run):
     return all(it.holds for it in findings)
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tier", choices=[*TIERS, "none"], help="none only rewrites the page from the records")
     parser.add_argument("cases", nargs="*", help="by default, all that the tier has")
