@@ -161,6 +161,9 @@ std::vector<Tile> make_tiles(std::span<const BlockPart> patches, const TileShape
   std::vector<Tile> tiles;
   tiles.reserve(best.size());
   for (const Run& run : best) tiles.push_back(make_tile(run.part, steps, march));
+  // A CPU's threads share the boundary lists in the order of memory. With a tile each in that order too, a
+  // thread finds the cells of its rules in its own cache.
+  if (shape.width == 0 && std::ssize(tiles) <= shape.concurrent) std::ranges::sort(tiles, {}, &Tile::first);
   return tiles;
 }
 
