@@ -36,7 +36,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND BORA_UNITY)
 endif()
 if(BORA_SANITIZE)
   list(APPEND host_flags -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
-  add_link_options($<HOST_LINK:-fsanitize=address,undefined>)
+  add_link_options($<HOST_LINK:-fsanitize=address> $<HOST_LINK:-fsanitize=undefined>)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>")
 add_link_options(LINKER:--as-needed) # every library loaded adds to a program's start-up time

@@ -32,7 +32,12 @@ set(test_environment ${run_environment} OMPI_MCA_mpi_yield_when_idle=1 # ranks o
 
 function(bora_test name)
   add_test(NAME ${name} COMMAND ${ARGN} ${catch_options})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}")
+  if(CMAKE_BUILD_TYPE STREQUAL Release) # a checked build takes far longer
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+  else()
+    set_tests_properties(${name} PROPERTIES TIMEOUT 36000)
+  endif()
 endfunction()
 
 foreach(folder core geometry lattice boundary solver io cases cli)
