@@ -5,6 +5,7 @@
 #include "tests/support/random_flows.hpp"
 
 using namespace bora;
+using test::check_refused;
 using test::RandomFlows;
 
 namespace {
@@ -72,19 +73,6 @@ void check_layouts(Device device, Precision precision, int trials) {
   }
 }
 
-void check_model_refused(const std::string& cause, const std::function<void(Setup&)>& spoil,
-                         const Execution& execution = {}) {
-  Setup setup = test::lattice_setup(3, {12, 12, 12}, 0.6);
-  setup.numerics = {};
-  spoil(setup);
-  const auto start = [&] {
-    Simulation(make_plan(setup, test::machine(Device::cpu, Communicator::world()), execution));
-  };
-  CAPTURE(cause);
-  CHECK_THROWS_AS(start(), InputError);
-  CHECK_THROWS_WITH(start(), ContainsSubstring(cause));
-}
-
 }  // namespace
 
 TEST_CASE("with the same collision, populations and moments agree to 1e-12 with every kind of boundary") {
@@ -105,12 +93,12 @@ TEST_CASE("on the GPU, populations agree with moments and each model with the CP
 TEST_CASE("models that have no kernels together are refused by their names", "[parallel]") {
   const auto heated = [](Setup& setup) { setup.heat = {.diffusivity = 0.1}; };
   const auto heated_and = [&](const std::string& cause, const std::function<void(Setup&)>& more) {
-    check_model_refused(cause, [&](Setup& setup) {
+    check_refused(cause, [&](Setup& setup) {
       heated(setup);
       more(setup);
     });
   };
-  check_model_refused("heat with 16-bit storage", heated, {.precision = Precision::fp16});
+  check_refused("heat with 16-bit storage", heated, {.precision = Precision::fp16});
   heated_and("heat with D3Q27", [](Setup& setup) { setup.numerics.lattice = Lattice::d3q27; });
   heated_and("(the TRT collision) with heat", [](Setup& setup) { setup.collision.kind = Collision::trt; });
   heated_and("WALE model with heat", [](Setup& setup) { setup.turbulence.model = TurbulenceModel::wale; });
@@ -118,18 +106,18 @@ TEST_CASE("models that have no kernels together are refused by their names", "[p
   heated_and("Only walls", [](Setup& setup) { setup.boundaries = {outlet(Face::xmax).with_heat_flux(1)}; });
   heated_and("not finite", [](Setup& setup) { setup.boundaries = {wall(Face::xmax).at_temperature(NAN)}; });
   heated_and("initial state", [](Setup& setup) { setup.heat->initial = everywhere(NAN); });
-  check_model_refused("wall function with the WALE", [](Setup& setup) {
+  check_refused("wall function with the WALE", [](Setup& setup) {
     setup.turbulence.model = TurbulenceModel::wale;
     setup.numerics.wall_rule = WallRule::wall_function;
   });
-  check_model_refused("no heat model",
-                      [](Setup& setup) { setup.boundaries = {wall(Face::xmax).at_temperature(1)}; });
-  check_model_refused("permeability", [](Setup& setup) { setup.porous_zones = {{sphere({}, 3), 0}}; });
-  check_model_refused("index", [](Setup& setup) { setup.fluid.rheology = PowerLaw{1, 0}; });
-  check_model_refused("at least 2 m", [](Setup& setup) {
+  check_refused("no heat model",
+                [](Setup& setup) { setup.boundaries = {wall(Face::xmax).at_temperature(1)}; });
+  check_refused("permeability", [](Setup& setup) { setup.porous_zones = {{sphere({}, 3), 0}}; });
+  check_refused("index", [](Setup& setup) { setup.fluid.rheology = PowerLaw{1, 0}; });
+  check_refused("at least 2 m", [](Setup& setup) {
     setup.boundaries = {inlet(Face::xmin, {0.05, 0, 0}).with_turbulence(0.1, 1), outlet(Face::xmax)};
   });
-  check_model_refused("at least 1000 cells or a turbulence model", [](Setup& setup) {
+  check_refused("at least 1000 cells or a turbulence model", [](Setup& setup) {
     setup.turbulence.model = TurbulenceModel::none;
     setup.fluid.viscosity = 1.0001e-6;
   });

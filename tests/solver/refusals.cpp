@@ -2,29 +2,12 @@
 #include "tests/catch.hpp"
 
 #include <cmath>
-#include <functional>
 
 #include "core/error.hpp"
 #include "tests/support/flows.hpp"
 
 using namespace bora;
-
-namespace {
-
-void check_refused(const std::string& cause, const std::function<void(Setup&)>& spoil,
-                   const Execution& execution = {}) {
-  Setup setup = test::lattice_setup(3, {12, 12, 12}, 0.6);
-  setup.numerics = {};
-  spoil(setup);
-  const auto start = [&] {
-    Simulation(make_plan(setup, test::machine(Device::cpu, Communicator::world()), execution));
-  };
-  CAPTURE(cause);
-  CHECK_THROWS_AS(start(), InputError);
-  CHECK_THROWS_WITH(start(), ContainsSubstring(cause));
-}
-
-}  // namespace
+using test::check_refused;
 
 TEST_CASE("a set-up that cannot work is refused on every rank, by its cause", "[parallel]") {
   check_refused("Reynolds number must be positive", [](Setup& setup) { setup.fluid.viscosity = -1; });

@@ -82,4 +82,17 @@ double error_against(Simulation& simulation, const VectorField& exact) {
   return velocity_error(found, expected);
 }
 
+void check_refused(const std::string& cause, const std::function<void(Setup&)>& spoil,
+                   const Execution& execution) {
+  Setup setup = lattice_setup(3, {12, 12, 12}, 0.6);
+  setup.numerics = {};
+  spoil(setup);
+  const auto start = [&] {
+    Simulation(make_plan(setup, machine(Device::cpu, Communicator::world()), execution));
+  };
+  CAPTURE(cause);
+  CHECK_THROWS_AS(start(), InputError);
+  CHECK_THROWS_WITH(start(), ContainsSubstring(cause));
+}
+
 }  // namespace bora::test

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <string>
 #include <vector>
 
 #include "solver/simulation.hpp"
@@ -30,5 +32,9 @@ double velocity_error(const std::vector<double>& found, const std::vector<double
 
 /// Collective. `velocity_error` against a field, which must be zero where there is no fluid.
 double error_against(Simulation& simulation, const VectorField& exact);
+
+/// Collective. Checks that a small box, once spoiled, is refused with a message that names the cause.
+void check_refused(const std::string& cause, const std::function<void(Setup&)>& spoil,
+                   const Execution& execution = {});
 
 }  // namespace bora::test
