@@ -22,5 +22,6 @@ include(make/install.cmake)
 if(BORA_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(tools developer_tools) # the Makefile has a file named tools there
   include(make/lint.cmake)
 endif()

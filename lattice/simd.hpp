@@ -21,6 +21,7 @@ template <class Lane, std::size_t Count = Simd<Lane>::size>
 using NativeVector [[gnu::vector_size(Count * sizeof(Lane))]] = Lane;
 
 inline constexpr int cache_line = 64;
+constexpr int lines_in(int bytes) { return (bytes + cache_line - 1) / cache_line; }
 
 inline constexpr std::array<std::int32_t, 16> lane_indices{0, 1, 2,  3,  4,  5,  6,  7,
                                                            8, 9, 10, 11, 12, 13, 14, 15};
@@ -48,14 +49,10 @@ struct Arithmetic<xsimd::batch<R>> {
   static BORA_PORTABLE T root(T a) { return xsimd::sqrt(a); }
   static BORA_PORTABLE T max(T a, T b) { return xsimd::max(a, b); }
 
-  /// `mask` should be a constant. One bit is shifted to the sign, which needs no register to hold the mask.
   template <class U>
   static BORA_PORTABLE U where_any(Bits bits, std::uint32_t mask, U yes, U no) {
-    using Vector = NativeVector<Lane>;
-    const auto words = reinterpret_cast<Vector>(bits.data);
-    const auto chosen = std::has_single_bit(mask) ? signed_of(words << std::countl_zero(Lane{mask})) < 0
-                                                  : (words & mask) != 0;
     using Values = NativeVector<typename U::value_type>;
+    const auto chosen = (reinterpret_cast<NativeVector<Lane>>(bits.data) & mask) != 0;
     const Values result = chosen ? reinterpret_cast<Values>(yes.data) : reinterpret_cast<Values>(no.data);
     return U(reinterpret_cast<typename U::register_type>(result));
   }
@@ -101,11 +98,6 @@ struct Arithmetic<xsimd::batch<R>> {
   static BORA_PORTABLE T from_bits(Bits bits) { return reinterpret<T>(bits); }
 
  private:
-  template <class V>
-  static BORA_PORTABLE auto signed_of(V words) {
-    return reinterpret_cast<NativeVector<std::make_signed_t<Lane>>>(words);
-  }
-
   template <class To, class From>
   static BORA_PORTABLE To reinterpret(From from) {
     return To(reinterpret_cast<typename To::register_type>(from.data));

@@ -55,6 +55,7 @@ conda_cuda_version() {
 use_conda() {
   local specs compiler
   mapfile -t specs <make/packages/conda.txt
+  [[ $HOSTTYPE != x86_64 ]] || specs+=($(<make/packages/conda-x86_64.txt))
   [[ -z $own_mpi ]] || specs+=($(<make/packages/conda-mpi.txt))
   if [[ $BORA_CUDA == ON ]]; then
     specs+=($(<make/packages/conda-cuda.txt) "cuda-version=${CONDA_CUDA:-$(conda_cuda_version "$prefix")}")
@@ -78,7 +79,9 @@ use_apt() {
     fail "a GPU build needs the CUDA Toolkit 12 or 13, and nvcc was not found. Install it (and set CUDA_HOME)," \
       "or install micromamba, which brings its own, or build for CPUs: make PROFILE=cpu_openmpi"
   fi
-  apt_install $(<make/packages/apt.txt) ${own_mpi:+$(<make/packages/apt-mpi.txt)}
+  local packages=($(<make/packages/apt.txt) ${own_mpi:+$(<make/packages/apt-mpi.txt)})
+  [[ $HOSTTYPE != x86_64 ]] || packages+=($(<make/packages/apt-x86_64.txt))
+  apt_install "${packages[@]}"
   installed_suffices ||
     fail "what apt offers is not enough: $lack. Install micromamba, mamba or conda, and run make again."
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/loops_cpu.hpp"
-#include "lattice/sweep_cpu.hpp"
+#include "lattice/cpu/sweep.hpp"
 #include "solver/kernels/kernel_set.hpp"
 #include "solver/kernels/table.hpp"
 
