@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <type_traits>
 
 #include "lattice/cpu/bounce_back.hpp"
 #include "lattice/cpu/loops.hpp"
@@ -102,11 +103,13 @@ class March {
       const Word* const from = step.source.at(first_ + begin, y, z);
       const Word* const ahead = step.ahead.at(first_ + begin, y, z);
       if (coefficients.varies) Compiled::find_keeps(coefficients, line, begin, end, from, keeps_.data());
-      if (step.tuned == nullptr)
-        return Compiled::emit(coefficients, rows, begin, end, from, keeps_.data(), ahead, step.is_alone);
-      std::array<Real*, 4> all{keeps_.data()};
-      std::ranges::copy(rows, all.begin() + 1);
-      step.tuned->emit[step.is_alone](all.data(), begin, end, from, ahead);
+      if constexpr (std::is_same_v<Real, float>) {
+        std::array<Real*, 4> all{keeps_.data()};
+        std::ranges::copy(rows, all.begin() + 1);
+        if (step.tuned != nullptr)
+          return step.tuned->emit[step.is_alone](all.data(), begin, end, from, ahead);
+      }
+      Compiled::emit(coefficients, rows, begin, end, from, keeps_.data(), ahead, step.is_alone);
     });
 
     const int own = std::max(y, 0), own_count = std::min(y + count, strip.size.y) - own;
@@ -122,10 +125,14 @@ class March {
     bounce_.send_back(step.shared.map, line.index, cells, rows);
     step.shared.map.for_each_alike(line.index, cells, [&](int begin, int end, bool is_corrected) {
       Word* const to = step.destination.at(strip.begin + begin, y, z);
-      if (step.tuned != nullptr && !is_corrected)
-        return step.tuned->gather[step.past_cache](rows.data(), begin, end, to, nullptr);
-      const auto loop = is_corrected ? Compiled::template gather<true> : Compiled::template gather<false>;
-      loop(step.shared, line, rows, begin, end, to, step.corrections, step.past_cache);
+      if (is_corrected)
+        return Compiled::template gather<true>(step.shared, line, rows, begin, end, to, step.corrections,
+                                               step.past_cache);
+      if constexpr (std::is_same_v<Real, float>) {
+        if (step.tuned != nullptr)
+          return step.tuned->gather[step.past_cache](rows.data(), begin, end, to, nullptr);
+      }
+      Compiled::template gather<false>(step.shared, line, rows, begin, end, to, nullptr, step.past_cache);
     });
   }
 

@@ -32,7 +32,7 @@ class MachineCode {
  public:
   /// Works on the vectors from the cell `begin` up to `end` of `rows`. `state` and `ahead` point at the
   /// first.
-  using Function = void (*)(const void* rows, std::int64_t begin, std::int64_t end, const void* state,
+  using Function = void (*)(const float* const* rows, std::int64_t begin, std::int64_t end, const void* state,
                             const void* ahead);
 
   /// Whether this build and this machine can run any.
