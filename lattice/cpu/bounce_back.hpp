@@ -97,7 +97,7 @@ class BounceBack {
     for (int lane = 0; lane < lanes; ++lane)
       cut |= reinterpret_cast<NativeVector<typename Bits::value_type>>(words.data)[lane];
     cut &= wall_bits & ~corrected_bit;
-    // A box has these in every row. Known directions take a third of the time.
+    // A box has these in every row. Directions that the compiler knows are quicker.
     if (cut == facing<-1>) return for_each_facing<-1>(body);
     if (cut == facing<1>) return for_each_facing<1>(body);
     unroll<S::sets>([&]<int Set>() {

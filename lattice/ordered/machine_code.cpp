@@ -7,8 +7,8 @@
 #include "lattice/simd.hpp"
 
 // A sanitizer could not see into this code, so a build with one does without.
-#if __has_include( \
-    <xbyak/xbyak.h>) && defined(__x86_64__) && defined(__AVX2__) && defined(__FMA__) && !defined(__SANITIZE_ADDRESS__)
+#if defined(__x86_64__) && defined(__AVX2__) && defined(__FMA__) && !defined(__SANITIZE_ADDRESS__) && \
+    __has_include(<xbyak/xbyak.h>)
 #include <xbyak/xbyak.h>
 
 namespace bora::ordered {
